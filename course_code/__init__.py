@@ -5,15 +5,19 @@ from typing import Any
 
 from ._moved import MOVED as _MOVED
 from .boosting import adaboost
+from .compression import code_length, compress, decompress
 from .cover.bits import predict_bits
 from .cover.dice import predict_dice
 from .cover.nodes import predict_nodes
 from .experts.algorithm import Algorithm
+from .experts.bandits import exp3
+from .experts.hindsight import best_blend
 from .experts.protocol import play, play_advice
 from .experts.recorded import (
     adahedge,
     aggregate,
     anytime_hedge,
+    blend,
     doubling_hedge,
     fixed_share,
     hedge,
@@ -29,6 +33,7 @@ from .losses import (
     HellingerLoss,
     LogLoss,
     Loss,
+    PinballLoss,
     SquareLoss,
 )
 from .losses.mixability import (
@@ -37,6 +42,7 @@ from .losses.mixability import (
     exp_concavity_constant,
     mixability_constant,
 )
+from .portfolios import universal_portfolio
 
 __all__ = [
     "AbsoluteLoss",
@@ -48,14 +54,21 @@ __all__ = [
     "LogLoss",
     "Loss",
     "NumericalLoss",
+    "PinballLoss",
     "Run",
     "SquareLoss",
     "adaboost",
     "adahedge",
     "aggregate",
     "anytime_hedge",
+    "best_blend",
+    "blend",
     "check_mixability",
+    "code_length",
+    "compress",
+    "decompress",
     "doubling_hedge",
+    "exp3",
     "exp_concavity_constant",
     "fixed_share",
     "hedge",
@@ -67,6 +80,7 @@ __all__ = [
     "predict_nodes",
     "replay",
     "sleeping_experts",
+    "universal_portfolio",
     "weighted_average",
 ]
 

@@ -33,7 +33,7 @@ class Place:
         position = [int(i) for i in index]
         words = [
             f"{axis} {self.names[i]!r}"
-            if self.names and axis in ("expert", "column")
+            if self.names and axis in ("expert", "column", "stock")
             else f"{axis} {i if axis == 'outcome' else i + 1}"
             for axis, i in zip(self.axes, position, strict=False)
         ]
@@ -302,6 +302,8 @@ def as_prior(prior: Numbers | None, K: int, names: Names = None) -> Array:
 
 def as_real(value: Any, what: str) -> float:
     """One finite number."""
+    if isinstance(value, str):
+        raise ValueError(f"{what} is {value!r}, which is not a real number. Leave out the quotes.")
     number = as_numbers(value, what)
     if number.ndim or not np.isfinite(number):
         raise ValueError(f"{what} must be one finite number; got {value!r}.")

@@ -37,8 +37,9 @@ def _checked_exercises(book: Selection, chapter: Chapter) -> Iterator[dict[str, 
         if cell.cell_type == "markdown":
             question = cell.source
         elif call := CHECK.search(cell.source):
-            ours = PACKAGE / "exercises" / f"_{call[1].split('.')[0]}.py"
-            checkers = filter(Path.is_file, [ours, book.root / chapter.checkers])
+            stem = f"exercises/_{call[1].split('.')[0]}"
+            ours = [PACKAGE / f"{stem}.py", *sorted(PACKAGE.glob(f"{stem}_*.py"))]
+            checkers = filter(Path.is_file, [*ours, book.root / chapter.checkers])
             texts = [question, cell.source, *(file.read_text("utf-8") for file in checkers)]
             asked = re.findall(r"\{exercise\} *(.*)(?:\n:label: (\S+))?", question)
             title, label = asked[-1] if asked else ("", "")

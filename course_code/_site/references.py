@@ -13,6 +13,7 @@ from sphinx.config import Config
 
 from .page import EVENT, Page
 
+_CHAPTER = re.compile(r"(\w+)\.ipynb\)")
 _TERM = re.compile(r"^(\S.*)\n: (.*)", re.MULTILINE)
 _WORK = re.compile(r"^\*\*(.+?)\*\*", re.MULTILINE)
 _APPENDICES = Path("book", "appendices")
@@ -51,7 +52,8 @@ def _read_entries(app: Sphinx, config: Config) -> None:
 
     config.course_code_works = _WORK.findall(text("bibliography"))
     config.course_code_terms = {
-        term: re.findall(r"(\w+)\.ipynb\)", meaning)[-1:]
+        # The pages curl their apostrophes.
+        term.replace("'", "\N{RIGHT SINGLE QUOTATION MARK}"): _CHAPTER.findall(meaning)[-1:]
         for term, meaning in _TERM.findall(text("glossary"))
     }
 

@@ -13,7 +13,7 @@ from .selection import Selection
 
 #: What the kernel and the explorers need, and neither Pyodide nor JupyterLite has.
 SHIPPED = ("comm", "ipywidgets", "jupyterlab_widgets")
-_FOR_FIGURES = "_site/static/mind_reader.css"
+_FOR_FIGURES = {"_site/static/letters.css", "_site/static/mind_reader.css"}
 _MADE_BY_PIP = {"RECORD", "INSTALLER", "REQUESTED", "direct_url.json"}
 
 
@@ -66,7 +66,7 @@ def browser_wheel(package: Path = PACKAGE, modules: dict[str, bytes] | None = No
         name = file.relative_to(package)
         top = name.parts[0] if len(name.parts) > 1 else ""
         private = top == "cli" or top.startswith("_") or "__pycache__" in name.parts
-        if not private or name.as_posix() == _FOR_FIGURES:
+        if not private or name.as_posix() in _FOR_FIGURES:
             files[name.as_posix()] = file.read_bytes()
     return pack(files, ["Requires-Dist: numpy"], modules=modules)
 

@@ -57,7 +57,7 @@ def _book(init: _Parser, chapter: _Parser, build: _Parser, serve: _Parser, *rest
 
 
 def _handing_out(new: _Parser, release: _Parser, check: _Parser) -> None:
-    new.add_argument("name", metavar="NAME", help="such as hw5_bandits")
+    new.add_argument("name", metavar="NAME", help="such as hw6_coins")
     new.add_argument(
         "--source", metavar="DIR", type=Path, help="the folder to put it in (default: assignments)"
     )

@@ -12,7 +12,7 @@ def new(name: str, folder: Path | None) -> int:
     if not re.fullmatch(r"[^\W_][\w-]{0,59}", path.name):
         raise Refusal(
             f"{path.name!r} cannot name an assignment. Use up to 60 letters, digits, _ and -, "
-            "as in hw5_bandits."
+            "as in hw6_coins."
         )
     name = path.name
     folder = (folder or Path("assignments" if len(path.parts) == 1 else "")) / path.parent

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from .._extras import needing_graphs
 from .._rows import rows
 from .._types import Array
-from ._extras import needing_graphs
 from ._reading import as_penalty
 
 with needing_graphs():

@@ -12,8 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._extras import needing_graphs
 from .._types import Array
-from ._extras import needing_graphs
 
 with needing_graphs():
     from scipy.sparse import csr_array

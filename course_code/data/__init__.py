@@ -9,7 +9,21 @@ from numpy.typing import NDArray
 
 from .._types import Array
 
-__all__ = ["Examples", "Forecasts", "csv_path", "penguins", "pollsters", "rain", "rain_levels"]
+__all__ = [
+    "Emails",
+    "Examples",
+    "Forecasts",
+    "Market",
+    "alice",
+    "csv_path",
+    "electricity",
+    "penguins",
+    "pollsters",
+    "rain",
+    "rain_levels",
+    "spam",
+    "stocks",
+]
 
 #: A day with this much precipitation, in millimetres, or more is a day of heavy rain.
 _HEAVY = 5.0
@@ -17,7 +31,7 @@ _HEAVY = 5.0
 
 @dataclass(frozen=True, eq=False)
 class Forecasts:
-    """K experts' advice over n days, and what happened."""
+    """K experts' advice over n rounds, and what happened."""
 
     #: Shape (n, K), or (n, K, d) for forecasts of d outcomes.
     advice: Array
@@ -41,8 +55,32 @@ class Examples:
     names: tuple[str, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Emails:
+    """Measurements of some emails, and whether each is spam."""
+
+    #: A row for each email and a column for each measurement.
+    features: Array
+    #: +1 for spam and -1 for the rest.
+    labels: NDArray[np.int_]
+    #: The measurements' names.
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Market:
+    """K stocks over n days."""
+
+    #: Each day's closing price over the day before's, shape (n, K).
+    ratios: Array
+    #: The stocks' symbols.
+    names: tuple[str, ...]
+    #: Shape (n,).
+    dates: NDArray[np.datetime64]
+
+
 def csv_path(name: str) -> Path:
-    """The file behind a data set: "seattle", "pollsters" or "penguins"."""
+    """A data set's file: "seattle", "pollsters", "penguins", "spam", "electricity" or "stocks"."""
     files = {path.stem: path for path in Path(__file__).parent.glob("*.csv")}
     if name not in files:
         raise ValueError(f"There is no data set {name!r}; choose from {sorted(files)}.")
@@ -115,3 +153,50 @@ def penguins() -> Examples:
     names = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
     features = np.column_stack([table[name] for name in names]).astype(float)
     return Examples(features, table["species"].copy(), names)
+
+
+def spam() -> Emails:
+    """Spambase: 57 measurements of 4,597 emails, of which 1,812 are spam.
+
+    A ``word_`` column is the percentage of the email's words that are that word, and a ``char_``
+    column does the same for a character. The last three are the mean, longest and total length of
+    its runs of capital letters. Nearly all the spam comes first, so shuffle before you split.
+    Some rows occur more than once.
+    """
+    header, *rows = csv_path("spam").read_text(encoding="utf-8").splitlines()
+    table = np.loadtxt(rows, delimiter=",")  # several times as fast as _read
+    labels = np.where(table[:, -1] == 1, 1, -1)
+    return Emails(table[:, :-1].copy(), labels, tuple(header.split(",")[:-1]))
+
+
+def electricity() -> Forecasts:
+    """Half-hourly demand in England and Wales, in megawatts: 3,312 rounds from 20 June 2000.
+
+    Six simple rules forecast it from the past. "last" repeats the last half-hour, and "trend" adds
+    the last change to that. "day", "week" and "fortnight" add the change seen that long ago.
+    "last week" repeats the demand of a week ago.
+    """
+    table = _read("electricity")
+    z, t = table["demand"].astype(float), np.arange(720, len(table))
+    lags = {"trend": 1, "day": 48, "week": 336, "fortnight": 672}
+    stepped = {name: z[t - 1] + z[t - lag] - z[t - lag - 1] for name, lag in lags.items()}
+    advice = {"last": z[t - 1], **stepped, "last week": z[t - 336]}
+    dates = table["time"][t].astype("datetime64[m]")
+    return Forecasts(np.column_stack(list(advice.values())), z[t], tuple(advice), dates)
+
+
+def stocks() -> Market:
+    """20 stocks of the S&P 500, over 8,312 trading days from 1990 to 2022, at adjusted prices.
+
+    They were picked at the end, so all are survivors. The data are for study, and not for trading.
+    """
+    header, *rows = csv_path("stocks").read_text(encoding="utf-8").splitlines()
+    names = tuple(header.split(",")[1:])
+    prices = np.loadtxt(rows, delimiter=",", usecols=range(1, len(names) + 1))
+    dates = np.array([row.partition(",")[0] for row in rows[1:]], "datetime64[D]")
+    return Market(prices[1:] / prices[:-1], names, dates)
+
+
+def alice() -> bytes:
+    """Alice's Adventures in Wonderland: the 152,089 bytes of the Canterbury corpus's copy."""
+    return Path(__file__).with_name("alice29.txt").read_bytes()

@@ -1,6 +1,8 @@
 """Exercises of the AdaBoost chapter."""
 
 from collections.abc import Iterator
+from fractions import Fraction
+from math import fsum
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,9 @@ from .._types import Array
 from ..boosting.stumps import StumpSearch
 from ._checker import Case, Exercise
 from ._feedback import show
+from ._records import spam
+
+_MOST_EXAMPLES = 1000
 
 
 def _weights(rng: np.random.Generator, K: int) -> Array:
@@ -21,6 +26,8 @@ def _rounds(rng: np.random.Generator) -> Iterator[Case]:
         weights, right = _weights(rng, K), rng.random(K) < 0.75
         if 0 < weights @ ~right < 0.49:
             yield {"weights": weights, "right": right}
+    for edge in ([1e-9, 0.5, 0.5 - 1e-9], [0.4999, 0.5001, 0]):
+        yield {"weights": np.array(edge), "right": np.array([False, True, True])}
 
 
 def _reweigh(weights: Array, right: Array, power: float = 1, counted: bool = False) -> Array:
@@ -35,6 +42,7 @@ def _lines(rng: np.random.Generator) -> Iterator[Case]:
         ([1, 2], [1, -1], [0.5, 0.5]),
         ([1, 1, 2], [-1, 1, 1], [0.4, 0.3, 0.3]),
         ([1, 2, 3], [1, -1, 1], [0.4, 0.2, 0.4]),
+        ([1, 1.0001, 5000], [-1, 1, 1], [0.4, 0.6, 0]),
     ]:
         yield {"x": np.array(x, float), "labels": np.array(labels), "weights": np.array(weights)}
     for K in [*range(1, 13)] * 3:
@@ -79,13 +87,63 @@ def _judge_vote(result: Any, agrees: Array) -> str | None:
         return f"you return shape {alphas.shape}; expected ({len(agrees)},), one for each rule"
     if not (np.isfinite(alphas) & (alphas >= 0)).all():
         return f"you return {show(alphas)}, but each must be finite and at least 0"
-    totals = alphas @ agrees
+    totals = np.array([fsum(alphas * column) for column in agrees.T])
     if totals.min() <= 0:
         return (
             f"your alphas {show(alphas)} give column {totals.argmin()} a total of "
             f"{totals.min():.4g}; every total must be above 0"
         )
     return None
+
+
+def _mailbags(rng: np.random.Generator) -> Iterator[Case]:
+    has, labels = spam().features[:, :54] > 0, spam().labels  # the last three are not words
+    for every, words, rounds in ((403, [15, 24, 51], 1), (403, [15, 24, 51], 3), (23, ..., 4)):
+        yield {"has": has[::every, words], "labels": labels[::every], "rounds": rounds}
+    yield from ({"has": has, "labels": labels, "rounds": rounds} for rounds in (5, 30))
+
+
+def _words(
+    has: Array, labels: Array, rounds: int, *, power: float = 1, opposites: bool = True
+) -> list[int]:
+    right = has == (labels > 0)[:, None]
+    weights, chosen = np.full(len(labels), 1 / len(labels)), []
+    for _ in range(rounds):
+        edges = weights @ right - 0.5
+        chosen.append(int((np.abs(edges) if opposites else edges).argmax()))
+        weights = _reweigh(weights, right[:, chosen[-1]], power)
+    return chosen
+
+
+def _judge_setback(result: Any, rise: float) -> str | None:
+    agrees = np.asarray(result, dtype=float)
+    if agrees.ndim != 2 or len(agrees) != 2 or not 1 <= agrees.shape[1] <= _MOST_EXAMPLES:
+        return f"you return shape {agrees.shape}; expected (2, K), with K ≤ {_MOST_EXAMPLES}"
+    if not np.isin(agrees, (-1, 1)).all():
+        return f"you return {show(agrees)}, but every entry must be -1 or +1"
+
+    def share(wrong: Array) -> Fraction:
+        return Fraction(int(wrong.sum()), len(wrong))
+
+    one, two = agrees < 0
+    if not 0 < (first := share(one)) < 0.5:
+        return f"rule 1 has error {float(first):.4g}, which is not strictly between 0 and ½"
+    # Rule 1's mistakes now hold half of the weight.
+    if not 0 < (second := (share(two[one]) + share(two[~one])) / 2) < 0.5:
+        return f"rule 2 has weighted error {float(second):.4g}, not strictly between 0 and ½"
+    after = share(two) if second < first else first
+    if float(after - first) < rise:
+        return (
+            f"your rules have weighted errors {float(first):.4g} and {float(second):.4g}, and the "
+            f"training error goes from {float(first):.4g} to {float(after):.4g}"
+        )
+    return None
+
+
+def _two_rules(first: int, second: int) -> Array:
+    """Rules that are wrong on so many of 100 examples, and never on the same one."""
+    wrong = np.repeat([0, 1, 2], [first, second, 100 - first - second])
+    return np.where(wrong == np.array([[0], [1]]), -1, 1)
 
 
 EXERCISES = {
@@ -146,6 +204,34 @@ EXERCISES = {
             ),
         },
         hint="try each value of x as the threshold, with each sign.",
+    ),
+    "words": Exercise(
+        cases=_mailbags,
+        solution=_words,
+        mistakes={
+            "a word can also be a sign that an email is not spam. Try each rule's opposite.": (
+                lambda *mail: _words(*mail, opposites=False)
+            ),
+            "the weights must change from round to round.": lambda *mail: _words(*mail, power=0),
+            "that is a double step. Is the ½ missing from alpha?": (
+                lambda *mail: _words(*mail, power=2)
+            ),
+        },
+        hint="choose the column whose weighted error is furthest from ½. It may come up again.",
+    ),
+    "setback": Exercise(
+        cases=lambda rng: ({"rise": rise} for rise in (0.01, 0.05, 0.1, 0.12)),
+        judge=_judge_setback,
+        mistakes={
+            "rule 2 changes the vote only if its weighted error is less than rule 1's was.": (
+                lambda rise: _two_rules(10, 30)
+            ),
+            "the idea is right, but the rise is small. Which error for rule 1 allows the most?": (
+                lambda rise: _two_rules(10, 17)
+            ),
+        },
+        hint="let rule 2 be right wherever rule 1 is wrong, and wrong on as many others as it can "
+        "be while it still has the larger alpha.",
     ),
     "perfect_vote": Exercise(
         cases=_tables,

@@ -1,12 +1,17 @@
 """Exercises of the adaptive-methods chapter."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from .._types import Array
+from ..experts.formulas import dot, log_sum_exp, log_weights
+from ..experts.recorded import fixed_share
 from ..experts.tracking import best_sequence
+from ..losses import LogLoss
 from ._checker import Case, Exercise
+from ._records import rain, stretches
 
 
 def _rounds(rng: np.random.Generator) -> Iterator[Case]:
@@ -16,6 +21,8 @@ def _rounds(rng: np.random.Generator) -> Iterator[Case]:
             counts = rng.multinomial(20 - K, np.ones(K) / K) + 1
             losses, eta = rng.permutation(np.arange(K) % 3) / 2, float(rng.choice([0.5, 2]))
             yield {"weights": counts / 20, "losses": losses, "eta": eta, "alpha": alpha}
+    yield {"weights": np.ones(1), "losses": np.ones(1), "eta": 1.0, "alpha": 0.3}
+    yield {"weights": np.array([0.2, 0.8]), "losses": np.array([1, 0.99]), "eta": 100, "alpha": 0.1}
 
 
 def _rescaled(weights: Array) -> Array:
@@ -47,10 +54,38 @@ def _relays(rng: np.random.Generator) -> Iterator[Case]:
         losses = rng.integers(0, 5, (n, rng.integers(1, 5))) / 4
         yield {"losses": losses, "m": int(rng.integers(0, 5))}
     yield {"losses": rng.integers(0, 2, (200, 6)).astype(float), "m": 10}
+    yield {"losses": rng.integers(-9, 9, (12, 3)) * 1000.0, "m": 2}
 
 
 def _least_total(losses: Array, m: int) -> float:
     return float(losses[np.arange(len(losses)), best_sequence(losses, m)].sum())
+
+
+def _judge_rising(result: Any, n: int) -> str | None:
+    losses, etas = (np.asarray(part, dtype=float) for part in result)
+    if (losses.shape, etas.shape) != ((n, 2), (n,)):
+        return f"you return shapes {losses.shape} and {etas.shape}; expected ({n}, 2) and ({n},)"
+    if not (((losses >= 0) & (losses <= 1)).all() and ((etas >= 0.01) & (etas <= 100)).all()):
+        return "your losses must all be in [0, 1], and your rates in [0.01, 100]"
+    log_w = log_weights(losses.cumsum(axis=0) - losses, etas[:, None])
+    paid = dot(np.exp(log_w), losses).sum()
+    mixed = (-log_sum_exp(log_w - etas[:, None] * losses) / etas).sum()
+    regret, bound = paid - losses.sum(axis=0).min(), np.log(2) / etas[-1] + paid - mixed
+    if regret < bound + n / 5:
+        return f"the regret is {regret:.4g} and the bound {bound:.4g}; you need {n / 5:g} between"
+    return None
+
+
+def _shares_on_rain(rng: np.random.Generator) -> Iterator[Case]:
+    for case in stretches(rain()):
+        for alphas in ([0.5], [0, 0.001, 0.01, 0.1, 1]):
+            yield case | {"alphas": np.array(alphas)}
+
+
+def _sharers(advice: Array, outcomes: Array, alphas: Array) -> Array:
+    """The total log loss of fixed share at each alpha."""
+    runs = (fixed_share(advice, outcomes, LogLoss(), switches=0, eta=1, alpha=a) for a in alphas)
+    return np.array([run.losses.sum() for run in runs])
 
 
 EXERCISES = {
@@ -96,6 +131,34 @@ EXERCISES = {
             ),
         },
         hint="for each column, sum paid - loss over the rows in which the loss is not NaN.",
+    ),
+    "rising": Exercise(
+        cases=lambda rng: ({"n": n} for n in (2, 4, 10, 100, 998, 1000)),
+        judge=_judge_rising,
+        mistakes={
+            "a rate that never rises obeys the lemma.": (
+                lambda n: (np.tile([[0, 1], [1, 0]], (n // 2, 1)), np.full(n, 100))
+            ),
+            "one rise, at the end, gains at most ln 2 / 0.01. Raise the rate again and again.": (
+                lambda n: (np.tile([0, 1], (n, 1)), np.append(np.full(n - 1, 0.01), 100))
+            ),
+        },
+        hint="the soft minimum drops when the rate rises while one expert leads. Then let the "
+        "other catch up, lower the rate, and repeat.",
+    ),
+    "learn_share": Exercise(
+        cases=_shares_on_rain,
+        solution=lambda *game: np.log(len(game[2])) - log_sum_exp(-_sharers(*game)),
+        mistakes={
+            "that is the best share in hindsight. The second layer pays to find it.": (
+                lambda *game: _sharers(*game).min()
+            ),
+            "Bayes' rule averages the learners' probabilities for the record, not their losses.": (
+                lambda *game: _sharers(*game).mean()
+            ),
+        },
+        hint="each learner forecasts, updates and then shares. The combination loses -ln of the "
+        "mean of exp(-total).",
     ),
     "least_total": Exercise(
         cases=_relays,

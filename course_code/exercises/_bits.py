@@ -1,64 +1,24 @@
 """Exercises of the bits chapter."""
 
-from collections.abc import Iterator
+from collections import Counter
 from itertools import product
+from typing import Any
 
 import numpy as np
 
 from .._types import Array
 from ..cover._types import LabelArray, SequencePhi
 from ..cover.bits import cover_probability, prefix_values
-from ._checker import Case, Exercise
-
-
-def _minority(y: LabelArray) -> float:
-    """phi(y) = (the smaller of the two label counts) / n"""
-    return (len(y) - abs(np.sum(y))) / (2 * len(y))
-
-
-def _plus_ones(y: LabelArray) -> float:
-    """phi(y) = (the number of +1 labels) / n"""
-    return (len(y) + np.sum(y)) / (2 * len(y))
-
-
-def _switches(y: LabelArray) -> float:
-    """phi(y) = (the number of changes of label) / n"""
-    return np.count_nonzero(np.diff(y)) / len(y)
-
-
-def _half_switches(y: LabelArray) -> float:
-    """phi(y) = (the number of changes of label) / (2n)"""
-    return _switches(y) / 2
-
-
-def _ends_minus(y: LabelArray) -> float:
-    """phi(y) = 1 if the last label is -1, else 0"""
-    return float(y[-1] == -1)
-
-
-def _starts_plus(y: LabelArray) -> float:
-    """phi(y) = 1 if the first label is +1, else 0"""
-    return float(y[0] == 1)
-
-
-def _spike(y: LabelArray) -> float:
-    """phi(y) = 1 if the labels are +1, -1, +1, -1 and so on, else 0"""
-    return float(np.array_equal(y, np.resize([1, -1], len(y))))
-
-
-_ALL = (_minority, _ends_minus, _starts_plus, _switches, _half_switches, _plus_ones, _spike)
+from ..cover.mind_reader import chance_of_repeat
+from . import _bits_cases as cases
+from ._checker import Exercise
+from ._feedback import show
 
 
 def _jumps(phi: SequencePhi, n: int) -> Array:
     """For each label, the most that flipping it moves φ."""
     table = prefix_values(phi, n)[n]
     return np.array([np.abs(np.diff(table, axis=t)).max() for t in range(n)])
-
-
-def _prefixes(rng: np.random.Generator) -> Iterator[Case]:
-    for n in range(2, 8):
-        for phi, t in product((_minority, _plus_ones, _half_switches), reversed(range(n))):
-            yield {"phi": phi, "past": rng.choice((-1, 1), t).tolist(), "n": n}
 
 
 def _q(phi: SequencePhi, past: list[int], n: int) -> float:
@@ -71,24 +31,8 @@ def _q_if_the_rest_are_plus(phi: SequencePhi, past: list[int], n: int) -> float:
     return cover_probability(minus, plus, n)
 
 
-def _classes(rng: np.random.Generator) -> Iterator[Case]:
-    yield {"F": np.array([[1, 1], [-1, -1]])}
-    yield {"F": np.array([[1, 1, -1]])}
-    for n in range(1, 9):
-        for K in (2, 3, 5):
-            yield {"F": rng.choice((-1, 1), (K, n))}
-
-
 def _correlations(F: Array) -> Array:
     return np.array(list(product((-1, 1), repeat=F.shape[1]))) @ F.T
-
-
-def _wishes(rng: np.random.Generator) -> Iterator[Case]:
-    yield {"wish": np.array([0.0, 2, 2, 2]), "n": 2}
-    yield {"wish": np.array([3.0, 3, 3, 3, 3, 3, 3, 0]), "n": 3}
-    for n in [*range(1, 9), *range(2, 9), 11]:
-        wish = rng.integers(0, 2 * n + 1, 2**n) / 2
-        yield {"wish": np.where(rng.random(2**n) < 0.7 ** (n - 1), wish, n), "n": n}
 
 
 def _envelope(wish: Array, n: int, step: float = 1) -> Array:
@@ -103,9 +47,50 @@ def _one_flip(wish: Array, n: int) -> Array:
     return np.minimum(wish, wish[neighbours].min(axis=1) + 1)
 
 
+def _machine(y: LabelArray, k: int, h: int, *, peek: bool = False) -> tuple[float, float]:
+    """The expected mistakes of the machine that remembers k moves, and those of the best rule."""
+    moves = [1] * k + (y * np.append(1, y[:-1])).tolist()
+    chance = {lead: chance_of_repeat(lead, h) for lead in range(-h - 1, h + 2)}
+    leads: Counter[tuple[int, ...]] = Counter()
+    mistakes = 0.0
+    for t, move in enumerate(moves[k:]):
+        situation = tuple(moves[t : t + k])
+        lead = leads[situation] + peek * move
+        q = chance.get(lead, lead > 0)  # h signs cannot overturn a larger lead
+        mistakes += 1 - q if move == 1 else q
+        leads[situation] += move
+    return mistakes, (len(y) - sum(map(abs, leads.values()))) / 2
+
+
+def _judge_cliff(result: Any, n: int) -> str | None:
+    targets = np.asarray(result, dtype=float)
+    if targets.shape != (2**n,) or not np.isfinite(targets).all():
+        return f"you return {show(result)}, which is not {2**n} finite targets in one row"
+    if not abs(targets.mean() - n / 2) <= 1e-7 * max(1, n / 2):
+        return f"your targets have the mean {show(targets.mean(), 9)}, not {n / 2:g}"
+    allowances = table = targets.reshape((2,) * n)
+    for _ in range(n):
+        minus, plus = allowances[..., 0], allowances[..., 1]
+        q = cover_probability(minus, plus, 1).clip(0, 1)  # the best that can be played
+        allowances = np.minimum(minus - q, plus - (1 - q))
+    if not allowances >= -1e-7 * n:
+        return (
+            "no strategy achieves your targets: each one misses some target by "
+            f"{show(-allowances)} or more"
+        )
+    jump = max(np.abs(np.diff(table, axis=t)).max() for t in range(n))
+    if jump < n * (1 - 1e-7):
+        return f"one flip changes your targets by at most {show(jump, 9)}, not by {n}"
+    return None
+
+
+def _mistakes_of_repeating(n: int) -> Array:
+    return np.count_nonzero(np.diff(list(product((-1, 1), repeat=n)), prepend=1), axis=1)
+
+
 EXERCISES = {
     "is_stable": Exercise(
-        cases=lambda rng: ({"phi": phi, "n": n} for n in range(2, 8) for phi in _ALL),
+        cases=cases.benchmarks,
         solution=lambda phi, n: bool(_jumps(phi, n).max() <= 1 / n + 1e-9),
         mistakes={
             "a change of exactly 1/n is allowed, and rounding can make it look larger. Compare "
@@ -121,7 +106,7 @@ EXERCISES = {
         "for rounding.",
     ),
     "next_q": Exercise(
-        cases=_prefixes,
+        cases=cases.prefixes,
         solution=_q,
         mistakes={
             "lean towards the label whose value is smaller: subtract V(past, +1) from "
@@ -137,7 +122,7 @@ EXERCISES = {
         hint="after the past and the next label, n - len(past) - 1 labels remain to average over.",
     ),
     "price": Exercise(
-        cases=_classes,
+        cases=cases.classes,
         solution=lambda F: _correlations(F).max(axis=1).mean() / 2,
         mistakes={
             "that is twice too much: a correlation of c saves c/2 mistakes.": (
@@ -153,7 +138,7 @@ EXERCISES = {
         hint="C is n/2 less the mean, over all the sequences, of the best row's mistakes.",
     ),
     "stabilise": Exercise(
-        cases=_wishes,
+        cases=cases.wishes,
         solution=_envelope,
         mistakes={
             "a low entry also pulls down those that are two or more flips away.": _one_flip,
@@ -162,5 +147,32 @@ EXERCISES = {
             ),
         },
         hint="entry y is the least, over all z, of wish[z] + the flips between y and z.",
+    ),
+    "memory": Exercise(
+        cases=cases.rain,
+        solution=_machine,
+        mistakes={
+            "guess each move before you add it to the lead.": (
+                lambda y, k, h: _machine(y, k, h, peek=True)
+            ),
+            "a situation is the last k moves, and a move takes two labels to tell.": (
+                lambda y, k, h: _machine(y, max(k - 1, 0), h)
+            ),
+            "that is the plain vote. Use the machine's chance of guessing repeat, with h imagined "
+            "rounds.": lambda y, k, h: _machine(y, k, 0),
+        },
+        hint="turn the labels into moves, with k repeats in front, and keep a lead for each "
+        "situation. The best rule gets (N - |D|) / 2 wrong in each.",
+    ),
+    "cliff": Exercise(
+        cases=lambda rng: ({"n": n} for n in range(1, 10)),
+        judge=_judge_cliff,
+        mistakes={
+            "repeating the last label recovers from a flip in two rounds. Find a strategy that "
+            "never recovers.": _mistakes_of_repeating,
+            "a mean of n/2 is not enough. Start from a strategy, and let the targets be its "
+            "mistakes.": lambda n: np.repeat([0, n], 2 ** (n - 1)),
+        },
+        hint="the expected mistakes of any strategy are achievable targets, with mean n/2.",
     ),
 }

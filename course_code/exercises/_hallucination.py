@@ -10,6 +10,7 @@ import numpy as np
 from .._types import Array
 from ..cover.bits import cover_probability
 from ._checker import Case, Exercise
+from ._records import penguins
 
 
 def _trees(rng: np.random.Generator) -> Iterator[Case]:
@@ -17,6 +18,7 @@ def _trees(rng: np.random.Generator) -> Iterator[Case]:
     yield {"edges": [(0, 1)]}
     for n in range(4, 20):
         yield {"edges": [(int(rng.integers(new)), new) for new in range(1, n)]}
+    yield {"edges": [(3, 1), (2, 3), (3, 0)]}
 
 
 def _shares(ends: Any, edges: list[tuple[int, int]]) -> Array:
@@ -26,6 +28,9 @@ def _shares(ends: Any, edges: list[tuple[int, int]]) -> Array:
 def _rounds(rng: np.random.Generator) -> Iterator[Case]:
     yield {"xs": [0.2, 0.6], "past": [1], "signs": []}
     yield {"xs": [0.5, 0.7], "past": [], "signs": [-1]}
+    yield {"xs": [0.5], "past": [], "signs": []}
+    yield {"xs": [-40.0, 7.0, 300.0], "past": [-1], "signs": [-1]}
+    yield {"xs": [0.50001, 0.5], "past": [1], "signs": []}
     for _ in range(60):
         n = int(rng.integers(2, 9))
         t, labels = rng.integers(n), rng.choice([-1, 1], n).tolist()
@@ -63,6 +68,22 @@ def _mean_distance(n: int) -> float:
 def _mean_maximum(n: int) -> float:
     """The mean height of a fair walk's highest point, by Kac's formula."""
     return sum(_mean_distance(k) / (2 * k) for k in range(1, n + 1))
+
+
+def _flipper_pools(rng: np.random.Generator) -> Iterator[Case]:
+    flippers, species = penguins().features[:, 2], penguins().species
+    for real, pool in ((slice(3), slice(1, 2)), (slice(4), slice(2, 8)), (slice(2), slice(2))):
+        yield {"real": flippers[real], "pool": flippers[pool]}
+    ranked = np.sort(flippers)
+    pools = [flippers[species == name] for name in np.unique(species)]
+    for birds in (*pools, flippers[::7], ranked[:20], ranked[150:190], ranked[[0, -1]]):
+        yield {"real": flippers, "pool": birds}
+
+
+def _differences(real: Array, pool: Array) -> Array:
+    """P less Q of each value that occurs, from the least to the greatest."""
+    values = np.union1d(real, pool)[:, None]
+    return (real == values).mean(axis=1) - (pool == values).mean(axis=1)
 
 
 EXERCISES = {
@@ -113,6 +134,20 @@ EXERCISES = {
             ),
         },
         hint="average the best row's errors over every sequence of draws and every labelling.",
+    ),
+    "distance": Exercise(
+        cases=_flipper_pools,
+        solution=lambda real, pool: np.ptp(_differences(real, pool).cumsum()),
+        mistakes={
+            "that tries only the intervals that reach to one end. Both ends are free.": (
+                lambda real, pool: np.abs(_differences(real, pool).cumsum()).max()
+            ),
+            "that is the worst set of any shape. Thresholds see only intervals.": (
+                lambda real, pool: np.abs(_differences(real, pool)).sum() / 2
+            ),
+        },
+        hint="equal values enter an interval together. Compare shares, since the two arrays "
+        "differ in length.",
     ),
     "threshold_price": Exercise(
         cases=lambda rng: ({"n": n} for n in [*range(1, 11), 40]),

@@ -1,15 +1,17 @@
 """Exercises of the Hedge chapter."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from math import ceil, comb, log, sqrt
 from typing import Any
 
 import numpy as np
 
 from .._types import Array
-from ..experts.formulas import exponential_weights
+from ..experts.formulas import exponential_weights, hedge_eta
 from ..experts.recorded import hedge
-from ._checker import Case, Exercise
+from ._checker import Case, Exercise, _floats
+from ._records import pollsters
 
 #: The share of the bound that a bad sequence must reach.
 _SHARE = 0.9
@@ -23,6 +25,11 @@ def _games(rng: np.random.Generator) -> Iterator[Case]:
         yield {"losses": losses, "eta": float(rng.choice([0.1, 0.5, 2]))}
     yield {"losses": np.array([[1, 0.999], [0, 1]]), "eta": 1000.0}
     yield {"losses": np.array([[0.0, 1], [1, 0], [1, 1], [0, 0]]), "eta": 1000.0}
+    yield {"losses": np.array([[1.0]]), "eta": 1000.0}
+    yield {"losses": np.zeros((2, 3)), "eta": 1.0}
+    yield {"losses": np.array([[0.0, 1], [0, 1], [1, 0]]), "eta": 1e-4}
+    yield {"losses": rng.random((10, 12)), "eta": 3.0}
+    yield {"losses": np.repeat([[0.0, 1], [1, 0]], [900, 1100], axis=0), "eta": 1.0}  # a comeback
 
 
 def _before(losses: Array) -> Array:
@@ -39,6 +46,13 @@ def _targets(rng: np.random.Generator) -> Iterator[Case]:
     for K in (2, 6, 1000, 10**6):
         for b, target in ((1, 0.05), (2, 0.1), (10, 0.25), (0.5, 0.01)):
             yield {"K": K, "b": b, "target": target}
+    yield {"K": 2, "b": 1, "target": 5}
+    yield {"K": 1000, "b": 1, "target": 1}  # the bound is useless here, but it is the question
+    yield {"K": 3, "b": 1e-9, "target": 1e-10}
+    yield {"K": 3, "b": 1e9, "target": 1e8}
+    yield {"K": 2, "b": 1, "target": 0.002}
+    for n in (100 - 1e-4, 100 + 1e-4):
+        yield {"K": 2, "b": 1, "target": sqrt(log(2) / (2 * n))}
 
 
 def _rounds_needed(K: int, b: float, target: float) -> float:
@@ -46,17 +60,51 @@ def _rounds_needed(K: int, b: float, target: float) -> float:
 
 
 def _judge_rounds(result: Any, K: int, b: float, target: float) -> str | None:
-    n = float(result)
-    if not (n >= 1 and n.is_integer()):
-        return f"you return {n:g}; expected a whole number of rounds, 1 or more"
+    if (
+        isinstance(result, int | Fraction) and abs(int(result)) >= 10**15
+    ):  # it may not fit in a float
+        return "you return a number of more than 15 digits; the answer is at most 100,000"
+    if (number := _floats(result)) is None or number.shape != ():
+        return "you return something that is not one number; expected a whole number of rounds"
+    if not ((n := float(number)) >= 1 and n.is_integer()):
+        return f"you return {n:.12g}; expected a whole number of rounds, 1 or more"
     if n == ceil(_rounds_needed(K, b, target)):
         return None
     verdict = "above the target" if n < _rounds_needed(K, b, target) else "but fewer would do"
-    return f"you return {n:.0f} rounds, which promise {b * sqrt(log(K) / (2 * n)):.6g}, {verdict}"
+    return f"you return {n:.15g} rounds, which promise {b * sqrt(log(K) / n / 2):.9g}, {verdict}"
+
+
+def _polls(rng: np.random.Generator) -> Iterator[Case]:
+    polls = pollsters()
+    advice, outcomes = polls.advice, polls.outcomes
+    yield {"advice": advice[:3, :2].round(), "outcomes": outcomes[:3].round(), "b": 10}
+    for n, K, b in ((3, 5, 10), (5, 5, 8.5), (1, 5, 10), (4, 1, 10), (100, 3, 100)):
+        yield {"advice": advice[:n, :K], "outcomes": outcomes[:n], "b": b}
+    yield {"advice": advice[:6, [0, 0, 3]], "outcomes": outcomes[:6], "b": 10}  # a tie
+    yield {"advice": advice[:6] / 100, "outcomes": outcomes[:6] / 100, "b": 0.1}  # as shares
+    for b in (10, 100):
+        yield {"advice": advice, "outcomes": outcomes, "b": b}
+
+
+def _copy_or_average(
+    advice: Array, outcomes: Array, b: float, *, peek: bool = False
+) -> tuple[float, float]:
+    errors = advice - outcomes[:, None]
+    losses = np.abs(errors)
+    totals = losses.cumsum(axis=0) if peek else _before(losses)
+    n, K = losses.shape
+    weights = exponential_weights(totals, hedge_eta(n, K, b))
+    return (weights * losses).sum(), np.abs((weights * errors).sum(axis=1)).sum()
+
+
+def _sizes(rng: np.random.Generator) -> Iterator[Case]:
+    for n, K in ((200, 2), (200, 4), (301, 6), (200, 32), (201, 30), (1000, 2), (1000, 32)):
+        yield {"n": n, "K": K}
 
 
 def _judge_bad_sequence(result: Any, n: int, K: int) -> str | None:
-    losses = np.asarray(result, dtype=float)
+    if (losses := _floats(result)) is None:
+        return f"you return something that is not a table of losses; expected shape ({n}, {K})"
     if losses.shape != (n, K):
         return f"you return shape {losses.shape}; expected ({n}, {K})"
     if not ((losses >= 0) & (losses <= 1)).all():
@@ -64,7 +112,7 @@ def _judge_bad_sequence(result: Any, n: int, K: int) -> str | None:
     run = hedge(losses)
     if run.regret[-1] < _SHARE * run.bound:
         return (
-            f"your losses give regret {run.regret[-1]:.4g}; you need {_SHARE * run.bound:.4g}, "
+            f"your losses give regret {run.regret[-1]:.6g}; you need {_SHARE * run.bound:.6g}, "
             f"which is {_SHARE:.0%} of the bound"
         )
     return None
@@ -74,6 +122,8 @@ def _coin_games(rng: np.random.Generator) -> Iterator[Case]:
     for n in (1, 2, 3, 4, 10, 100, 500):
         for K in (2, 3, 1) if n < 10 else (2, 10, 10**6):
             yield {"n": n, "K": K}
+    for n, K in ((1, 10**6), (25, 10**6), (499, 3), (500, 1)):
+        yield {"n": n, "K": K}
 
 
 def _least_total(n: int, K: int) -> float:
@@ -127,10 +177,30 @@ EXERCISES = {
         },
         hint="divide the tuned bound by n, set it equal to the target, and solve for n.",
     ),
+    "pollsters": Exercise(
+        cases=_polls,
+        solution=_copy_or_average,
+        mistakes={
+            "the tuned rate is divided by b, the width of the losses.": (
+                lambda advice, outcomes, b: _copy_or_average(advice, outcomes, 1)
+            ),
+            "that is the lecture's rate. The tuned rate is twice as large.": (
+                lambda advice, outcomes, b: _copy_or_average(advice, outcomes, 2 * b)
+            ),
+            "round t may use only the losses of the rounds before it.": (
+                lambda advice, outcomes, b: _copy_or_average(advice, outcomes, b, peek=True)
+            ),
+            "for the second number, average the ratings first, and then take the absolute "
+            "error.": lambda advice, outcomes, b: [_copy_or_average(advice, outcomes, b)[0]] * 2,
+            "give the loss of copying first, and then that of the mean.": (
+                lambda advice, outcomes, b: _copy_or_average(advice, outcomes, b)[::-1]
+            ),
+        },
+        hint="both learners use Hedge's weights on the pollsters' absolute errors, with "
+        "eta = √(8 ln K / n) / b. Return total losses, not regrets.",
+    ),
     "bad_sequence": Exercise(
-        cases=lambda rng: (
-            {"n": n, "K": K} for n, K in ((200, 2), (200, 4), (301, 6), (1000, 2), (1000, 32))
-        ),
+        cases=_sizes,
         judge=_judge_bad_sequence,
         mistakes={
             "a see-saw collects only the term nη/8. End by letting one expert pull clear.": (

@@ -1,29 +1,33 @@
 """Exercises of the mixability chapter."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from .._types import Array
 from ..experts.formulas import log, mix_loss
+from ..experts.recorded import aggregate, weighted_average
+from ..losses import SquareLoss
 from ._checker import Case, Exercise
+from ._exact import long_arithmetic, long_mix_loss
 from ._feedback import show
+from ._records import rain, stretches
 
 
 def _mixtures(rng: np.random.Generator) -> Iterator[Case]:
     yield {"weights": np.array([0.25, 0.75]), "advice": np.array([0.0, 1])}
     for K in rng.integers(1, 6, 30):
         yield {"weights": rng.dirichlet(np.ones(K)), "advice": rng.random(K).round(2)}
+    yield {"weights": np.array([0.0, 1]), "advice": np.array([0.0, 0.4567])}
+    yield {"weights": np.array([0.999, 0.001]), "advice": np.array([1.0, 0])}
+    yield {"weights": np.array([0.5, 0.5]), "advice": np.array([0.0, 0])}
+    yield {"weights": np.array([1.0]), "advice": np.array([1.0])}
 
 
 def _square_mix(weights: Array, advice: Array, eta: float) -> Array:
     return mix_loss(log(weights), (advice - np.array([[0], [1]])) ** 2, eta)
-
-
-def _even_mix(losses: Array, eta: float) -> float:
-    """The mix loss of two equal weights, to full precision even if the losses are tiny."""
-    return losses.min() - np.log1p(np.expm1(-eta * np.ptp(losses)) / 2) / eta
 
 
 def _spherical(a: Array) -> Array:
@@ -47,20 +51,28 @@ def _judge_violation(result: Any, eta: float) -> str | None:
         return f"you return {show(result)}, but two actions in [0, 1] are needed"
     if pair[0] == pair[1]:
         return f"you return {show(pair[0])} twice, and it is its own witness"
-    mirrored = pair.sum() > 1  # floats are finer near 0 than near 1
-    a = 1 - pair if mirrored else pair
-    with np.errstate(divide="ignore"):
-        low = np.exp(-np.sqrt(_even_mix(np.log(a) ** 2, eta)))
-        high = -np.expm1(-np.sqrt(_even_mix(np.log1p(-a) ** 2, eta)))
-    if low <= high * (1 + 1e-12):
-        witness = 1 - (low + high) / 2 if mirrored else (low + high) / 2
-        return f"the even mixture of {show(pair)} has the witness {witness:.4g}"
+    with long_arithmetic(pair) as margin:
+        actions, halves = [Decimal(a) for a in pair], [Decimal("0.5")] * 2
+        wet = long_mix_loss(halves, [a.ln() ** 2 for a in actions], eta)
+        dry = long_mix_loss(halves, [(1 - a).ln() ** 2 for a in actions], eta)
+        low, high = (-wet.sqrt()).exp(), 1 - (-dry.sqrt()).exp()  # the ends of the witnesses
+        if low <= high + margin:
+            return f"the even mixture of {show(pair)} has the witness {(low + high) / 2:.4g}"
     return None
+
+
+def _rounded(
+    advice: Array, outcomes: Array, s: int, learner: Any = aggregate, nudge: float = 1e-9
+) -> float:
+    actions = learner(advice, outcomes, SquareLoss(0, 1), 2).predictions
+    return ((np.floor(actions * s + 0.5 + nudge) / s - outcomes) ** 2).sum()
 
 
 EXERCISES = {
     "targets": Exercise(
-        cases=lambda rng: (case | {"eta": eta} for case in _mixtures(rng) for eta in (2.0, 0.5)),
+        cases=lambda rng: (
+            case | {"eta": eta} for case in _mixtures(rng) for eta in (2.0, 0.5, 0.01, 100.0)
+        ),
         solution=_square_mix,
         mistakes={
             "divide the logarithm by eta.": lambda w, a, eta: eta * _square_mix(w, a, eta),
@@ -83,6 +95,24 @@ EXERCISES = {
             ),
         },
         hint="look for the action whose larger excess over m(0) and m(1) is least.",
+    ),
+    "rounded": Exercise(
+        cases=lambda rng: (case | {"s": s} for case in stretches(rain()) for s in (100, 10, 2, 1)),
+        solution=_rounded,
+        mistakes={
+            "the action is not the weighted mean. Give both outcomes the same slack.": (
+                lambda advice, y, s: _rounded(advice, y, s, weighted_average)
+            ),
+            "some actions are ties. Add 1e-9 before you round, so that they all go up.": (
+                lambda advice, y, s: _rounded(advice, y, s, nudge=-1e-9)
+            ),
+            "round each action before you score it.": lambda a, y, s: _rounded(a, y, 10**12),
+            "round the learner's action, not the experts' advice.": (
+                lambda advice, y, s: _rounded(np.round(advice * s) / s, y, 10**12)
+            ),
+        },
+        hint="the action is (1 + m(0) - m(1)) / 2, under the weights from the earlier days. "
+        "Round s times that, plus 1e-9.",
     ),
     "violation": Exercise(
         cases=lambda rng: ({"eta": eta} for eta in (4.0, 2.0, 1.0, 0.5, 0.25, 0.1)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from math import comb
 from typing import Any
 
@@ -11,6 +11,8 @@ import numpy as np
 from .._types import Array
 from ..cover.bits import cover_probability
 from ._checker import Case, Exercise
+from ._feedback import show
+from ._records import rain
 
 
 def _tables(rng: np.random.Generator) -> Iterator[Case]:
@@ -38,6 +40,11 @@ def _histories(rng: np.random.Generator) -> Iterator[Case]:
     yield {"xs": [0.5], "ys": [1]}
     yield {"xs": [0.5, 0.25, 0.375], "ys": [1, -1, -1]}
     yield {"xs": [0.5, 0.25, 0.125, 0.1875], "ys": [1, 1, -1, 1]}
+    yield {"xs": [0.5, 0.505], "ys": [-1, 1]}
+    yield {"xs": [0.25, 0.75, 0.25], "ys": [-1, 1, -1]}
+    for x in (0.005, 1e-12):
+        yield from ({"xs": [x], "ys": [1]}, {"xs": [1 - x], "ys": [-1]})
+    yield {"xs": [0.7 + 2**-40, 0.7], "ys": [1, -1]}
     for size in range(1, 30):
         xs, threshold = (1 + rng.permutation(63)[:size]) / 64, rng.random()
         yield {"xs": xs.tolist(), "ys": np.where(xs >= threshold, 1, -1).tolist()}
@@ -45,12 +52,12 @@ def _histories(rng: np.random.Generator) -> Iterator[Case]:
 
 def _judge_point(result: Any, xs: list[float], ys: list[int]) -> str | None:
     if np.ndim(result) or not 0 < (x := float(result)) < 1:
-        return f"you return {result!r}, but the point must be one number strictly between 0 and 1"
+        return f"you return {show(result, 15)}, but it must be one number strictly between 0 and 1"
     for old, y in zip(xs, ys, strict=True):
         if y * (x - old) >= 0:
             return (
-                f"you return {x:g}. The point {old:g} has label {y:+d}, so no threshold can give "
-                f"yours the label {-y:+d}"
+                f"you return {x:.15g}. The point {old:.15g} has label {y:+d}, so no threshold can "
+                f"give yours the label {-y:+d}"
             )
     return None
 
@@ -59,6 +66,8 @@ def _classes(rng: np.random.Generator) -> Iterator[Case]:
     yield {"F": np.array([[1], [-1]]), "n": 1}
     yield {"F": np.where(np.arange(3) >= np.arange(4)[:, None], 1, -1), "n": 2}
     yield {"F": np.where(np.arange(7) >= np.arange(8)[:, None], 1, -1), "n": 3}
+    yield {"F": np.array([[1, -1]]), "n": 4}
+    yield {"F": np.array([[1, 1], [1, 1], [1, -1]]), "n": 4}
     for _ in range(15):
         yield {"F": rng.choice([-1, 1], rng.integers(2, 5, 2)), "n": int(rng.integers(1, 5))}
 
@@ -77,6 +86,35 @@ def _fixed_price(F: Array, n: int) -> float:
     signs = np.array(list(product((-1, 1), repeat=n)))
     sequences = product(range(F.shape[1]), repeat=n)
     return max((signs @ F[:, xs].T).max(axis=1).mean() for xs in sequences) / 2
+
+
+def _fortnights(rng: np.random.Generator) -> Iterator[Case]:
+    y = 2 * rain().outcomes.astype(int) - 1
+    for start, n in ((0, 1), (0, 2), (5, 3), (3, 5), (205, 8), (0, 14), (100, 14), (420, 14)):
+        yield {"days": y[start : start + n + 1]}
+    yield {"days": np.array([-1, 1, -1, 1, 1, 1, -1, -1, -1])}  # real weather never breaks q
+    yield {"days": np.tile([1, -1, -1], 5)}
+
+
+def _asked_for(days: Array, follows: bool = True) -> Array:
+    """Each round's q. Unless the instances `follow` the labels, the adversary picks them."""
+
+    def add(leads: tuple[int, int], x: int, y: int) -> tuple[int, int]:
+        return (leads[0] + y * (x < 0), leads[1] + y * (x > 0))
+
+    @cache
+    def value(leads: tuple[int, int], last: int, left: int) -> float:
+        """nV, less n/2. `leads` sums the labels after a dry day, and after a wet one."""
+        if not left:
+            return -(abs(leads[0]) + abs(leads[1])) / 2
+        allowed = [last] if follows else [-1, 1]
+        return min(sum(value(add(leads, x, y), y, left - 1) for y in (-1, 1)) / 2 for x in allowed)
+
+    leads, qs, n = (0, 0), [], len(days) - 1
+    for t, (x, label) in enumerate(pairwise(days.tolist()), 1):
+        qs.append(_q(np.array([value(add(leads, x, y), y, n - t) for y in (-1, 1)])))
+        leads = add(leads, x, label)
+    return np.array(qs)
 
 
 EXERCISES = {
@@ -101,7 +139,7 @@ EXERCISES = {
         hint="for each label now, find the least over x of the mean over the last label.",
     ),
     "star": Exercise(
-        cases=lambda rng: ({"n": n} for n in [*range(2, 13), 30, 50]),
+        cases=lambda rng: ({"n": n} for n in [*range(2, 13), 1, 30, 50]),
         solution=_star,
         mistakes={
             "the benchmark may also flip the centre, pay 1, and side with the k leaves.": (
@@ -126,6 +164,19 @@ EXERCISES = {
             ),
         },
         hint="stay above every point labelled -1, and below every point labelled +1.",
+    ),
+    "yesterday": Exercise(
+        cases=_fortnights,
+        solution=_asked_for,
+        mistakes={
+            "do not clip q.": lambda days: _asked_for(days).clip(0, 1),
+            "the adversary has no choice here: each imagined label is also the next instance.": (
+                lambda days: _asked_for(days, follows=False)
+            ),
+            "that is the chance of predicting -1.": lambda days: 1 - _asked_for(days),
+        },
+        hint="average the best function's errors over fair later labels. Flipping today's label "
+        "also flips tomorrow's instance.",
     ),
     "price": Exercise(
         cases=_classes,

@@ -1,6 +1,7 @@
 """Exercises of the protocol chapter."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from math import comb
 from typing import Any
 
@@ -8,8 +9,9 @@ import numpy as np
 
 from .._types import Array
 from ..experts.formulas import dot, running_regret
-from ._checker import Case, Exercise
+from ._checker import Case, Exercise, _floats
 from ._feedback import show
+from ._records import rain
 
 
 def _loss_tables(rng: np.random.Generator) -> Iterator[Array]:
@@ -17,6 +19,13 @@ def _loss_tables(rng: np.random.Generator) -> Iterator[Array]:
     yield np.array([[0.0, 1, 0], [1, 0, 0], [0, 0, 1]])
     for n in range(1, 40):
         yield rng.integers(0, 3, (n, rng.integers(1, 6))) / 2
+    yield np.array([[1.0]])
+    yield np.zeros((3, 2))
+    yield np.ones((2, 12))
+    yield 1 - np.eye(12)[[11, 11, 3]]  # the last expert is the best
+    yield np.array([[1 / 1024, 0], [0, 1 / 1024], [1, 1023 / 1024], [0, 0]])  # near ties
+    yield rng.integers(0, 1025, (30, 7)) / 1024
+    yield np.repeat([[0.5, 1, 1], [1, 0.25, 1]], 300, axis=0)  # a late change of leader
 
 
 def _games(rng: np.random.Generator) -> Iterator[Case]:
@@ -25,6 +34,8 @@ def _games(rng: np.random.Generator) -> Iterator[Case]:
     for losses in _loss_tables(rng):
         n, K = losses.shape
         yield {"weights": rng.multinomial(4, np.full(K, 1 / K), n) / 4, "losses": losses}
+    yield {"weights": rng.dirichlet(np.ones(3), 5), "losses": rng.random((5, 3))}
+    yield {"weights": np.array([[0.9999, 0.0001]]), "losses": np.array([[0, 0.01]])}
 
 
 def _regret(weights: Array, losses: Array) -> float:
@@ -40,16 +51,53 @@ def _before(losses: Array) -> Array:
     return np.vstack([np.zeros(losses.shape[1]), losses.cumsum(axis=0)[:-1]])
 
 
+def _exact_fair_regret(losses: Array) -> Fraction:
+    """The fair leader's regret with two experts. In floats, a tiny lead would round to a tie."""
+    paid = first = second = Fraction(0)
+    for row in losses.tolist():
+        one, two = map(Fraction, row)
+        paid += one if first < second else two if second < first else (one + two) / 2
+        first, second = first + one, second + two
+    return paid - min(first, second)
+
+
 def _judge_trap(result: Any, n: int) -> str | None:
-    losses = np.asarray(result, dtype=float)
+    if (losses := _floats(result)) is None:
+        return f"you return something that is not a table of losses; expected shape ({n}, 2)"
     if losses.shape != (n, 2):
         return f"you return shape {losses.shape}; expected ({n}, 2)"
     if not ((losses >= 0) & (losses <= 1)).all():
         return f"you return {show(losses)}, but every loss must be in [0, 1]"
-    regret = _regret(_share_among_least(_before(losses)), losses)
-    if regret < n / 2 - 1 - 1e-9:
-        return f"your losses {show(losses)} give regret {regret:g}; you need {n / 2 - 1:g} or more"
+    regret, need = float(_exact_fair_regret(losses)), n / 2 - 1
+    if regret < need - 1e-9:
+        return f"your losses {show(losses)} give regret {regret:.10g}; you need {need:g} or more"
     return None
+
+
+def _weather(rng: np.random.Generator) -> Iterator[Case]:
+    wet = rain().outcomes.astype(int)
+    for start, days, d in ((0, 4, 0), (0, 8, 1), (1, 8, 1), (1, 12, 2), (1, 1, 0), (1, 3, 5)):
+        yield {"wet": wet[start : start + days], "d": d}
+    yield {"wet": wet[205:225], "d": 2}  # a drought
+    yield {"wet": wet[300:400], "d": 3}
+    for d in (0, 1, 4, 8, 12):
+        yield {"wet": wet, "d": d}
+
+
+def _memory(
+    wet: Array, d: int, *, tie: float = 0.5, start: int = 0, peek: bool = False
+) -> tuple[float, float]:
+    """The mistakes of the best rule, and of the fair leader. The options make known mistakes."""
+    days = [start] * d + wet.tolist()
+    leads: dict[tuple[int, ...], int] = {}  # a pattern's wet days less its dry days
+    paid = 0.0
+    for t, today in enumerate(days[d:]):
+        pattern = tuple(days[t : t + d])
+        before = leads.get(pattern, 0)
+        leads[pattern] = before + 2 * today - 1
+        lead = leads[pattern] if peek else before
+        paid += abs(today - (tie if lead == 0 else lead > 0))
+    return (len(wet) - sum(map(abs, leads.values()))) / 2, paid
 
 
 def _value(n: int) -> float:
@@ -93,7 +141,7 @@ EXERCISES = {
         hint="row t needs each expert's total over the earlier rounds; in round 1 all are tied.",
     ),
     "trap": Exercise(
-        cases=lambda rng: ({"n": n} for n in [*range(1, 13), 50, 101, 1000]),
+        cases=lambda rng: ({"n": n} for n in [*range(1, 13), 50, 101, 999, 1000]),
         judge=_judge_trap,
         mistakes={
             "in every other round the experts are tied, and the learner pays only ½. Keep them "
@@ -103,6 +151,23 @@ EXERCISES = {
             ),
         },
         hint="from round 2 on there should be one leader, who then takes a loss of 1.",
+    ),
+    "memory": Exercise(
+        cases=_weather,
+        solution=_memory,
+        mistakes={
+            "when a pattern has been followed equally often by wet and dry days, half of the "
+            "leaders say rain.": lambda wet, d: _memory(wet, d, tie=0),
+            "the learner may not count today's weather until it has predicted it.": (
+                lambda wet, d: _memory(wet, d, peek=True)
+            ),
+            "days before the first count as dry.": lambda wet, d: _memory(wet, d, start=1),
+            "give the best rule's mistakes first, and then the learner's.": (
+                lambda wet, d: _memory(wet, d)[::-1]
+            ),
+        },
+        hint="each pattern of d days is a game of its own, between the answers 0 and 1. Predict "
+        "every day, the first d included; with d = 0 there is one pattern, the empty one.",
     ),
     "value": Exercise(
         cases=lambda rng: ({"n": n} for n in range(1, 8)),

@@ -1,18 +1,23 @@
 """Exercises of the square-loss chapter."""
 
 from collections.abc import Iterator
+from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .._types import Array
 from ..experts.formulas import log, mix_loss
-from ..experts.recorded import aggregate
+from ..experts.recorded import aggregate, weighted_average
 from ..losses import SquareLoss
 from ._checker import Case, Exercise
+from ._exact import long_arithmetic, long_mix_loss
 from ._feedback import show
+from ._records import pollsters, stretches
 
 _MOST_ROUNDS = 5000
+_MOST_EXPERTS = 10
 
 
 def _ranges(rng: np.random.Generator) -> Iterator[Case]:
@@ -27,6 +32,9 @@ def _mixtures(rng: np.random.Generator) -> Iterator[Case]:
         K, low, width = rng.integers(1, 6), int(rng.integers(-20, 20)), int(rng.integers(1, 30))
         weights, advice = rng.multinomial(20, np.full(K, 1 / K)) / 20, rng.integers(0, 11, K) / 10
         yield {"weights": weights, "advice": low + width * advice, "low": low, "high": low + width}
+    for start, end in ((0, 0.001), (-5000, 5000), (0.25, 0.75)):
+        advice = start + (end - start) * np.array([0.45, 0.55, 1])
+        yield {"weights": np.array([0.4, 0.6, 0]), "advice": advice, "low": start, "high": end}
 
 
 def _m(weights: Array, advice: Array, outcomes: Any, eta: float) -> Array:
@@ -54,10 +62,17 @@ def _judge_counterexample(result: Any, eta: float) -> str | None:
         return f"your weights {show(weights)} must be non-negative and sum to 1"
     if not (np.abs(advice) <= 1).all():
         return f"your advice {show(advice)} must be in [-1, 1]"
-    m = _m(weights / weights.sum(), advice, (-1, 1), eta)
-    a = (m[0] - m[1]) / 4
-    if (a + 1) ** 2 <= m[0] + 1e-13:
-        return f"your weights {show(weights)} on {show(advice)} have a witness, {a:.4g}"
+    if len(weights) > _MOST_EXPERTS:
+        return f"you use {len(weights)} experts; use at most {_MOST_EXPERTS}"
+    with long_arithmetic([*weights, *advice]) as margin:
+        w = [Decimal(weight) for weight in weights]
+        low, high = (
+            long_mix_loss(w, [(Decimal(a) - y) ** 2 for a in advice], eta) for y in (-1, 1)
+        )
+        # The slack is concave, so if any action is a witness, the one with equal ends is.
+        a = (low - high) / 4
+        if (a + 1) ** 2 <= low + margin:
+            return f"your weights {show(weights)} on {show(advice)} have a witness, {float(a):.4g}"
     return None
 
 
@@ -73,6 +88,19 @@ def _judge_tight(result: Any, K: int) -> str | None:
     if run.regret[-1] < 0.999 * run.bound:
         return f"the regret is {run.regret[-1]:.5g}; you need {0.999 * run.bound:.5g} or more"
     return None
+
+
+def _polls(rng: np.random.Generator) -> Iterator[Case]:
+    for case in stretches(pollsters()):
+        yield from (case | {"low": low, "high": high} for low, high in ((30, 55), (0, 100)))
+
+
+def _with_yesterday(
+    advice: Array, outcomes: Array, low: int, high: int, *, lag: int = 1, learner: Any = aggregate
+) -> float:
+    sixth = np.append([advice[0].mean()] * lag, outcomes)[: len(outcomes)]
+    loss = SquareLoss(low, high)
+    return learner(np.column_stack([advice, sixth]), outcomes, loss, loss.mixability).losses.sum()
 
 
 def _one_winner(K: int, winner: float, others: float, n: int = 2000) -> tuple[Array, Array]:
@@ -113,7 +141,7 @@ EXERCISES = {
         hint="solve (a - low)² - (a - high)² = m(low) - m(high) for a.",
     ),
     "counterexample": Exercise(
-        cases=lambda rng: ({"eta": eta} for eta in (2, 1, 0.6, 0.55, 0.51, 0.501, 0.5001)),
+        cases=lambda rng: ({"eta": eta} for eta in (2, 1, 0.6, 0.55, 0.51, 0.501, 0.5001, 100)),
         judge=_judge_counterexample,
         mistakes={
             "experts so far apart are forgiving. Bring them closer together.": (
@@ -124,6 +152,22 @@ EXERCISES = {
             ),
         },
         hint="try equal weights on -c and c, where c shrinks as eta comes down to 1/2.",
+    ),
+    "yesterday": Exercise(
+        cases=_polls,
+        solution=_with_yesterday,
+        mistakes={
+            "the new expert repeats yesterday's outcome. Yours knows today's.": (
+                partial(_with_yesterday, lag=0)
+            ),
+            "play the substitution, not the weighted mean.": (
+                partial(_with_yesterday, learner=weighted_average)
+            ),
+            "that is the loss on [-1, 1]. Multiply it by Y².": (
+                lambda a, y, low, high: _with_yesterday(a, y, low, high) * 4 / (high - low) ** 2
+            ),
+        },
+        hint="eta is 2 / (high - low)², and the weights use only the days before today.",
     ),
     "tight": Exercise(
         cases=lambda rng: ({"K": K} for K in (2, 3, 5, 20)),

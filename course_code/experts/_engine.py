@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from .._progress import with_progress
 from .._types import Array, Names
 from ._own import OwnForecaster, as_algorithm
-from ._table import Block, Table, no_weight_left
+from ._table import Block, Table, no_weight_left, rows_in_block
 from .algorithm import Algorithm, Facts
 from .formulas import mean, normalised
 from .wrappers import PlayMean
@@ -59,8 +60,9 @@ class Progress:
             raise ValueError(f"{table.place.what} has {K} experts, but the learner's K is {its_K}.")
         weights: Any = self.learner if self.repeatable else np.empty((n, K))
         new.begin(table, weights)
+        count = -(-n // rows_in_block(table.values))
         with np.errstate(invalid="ignore", divide="ignore"):
-            for block in table.blocks(learner):
+            for block in with_progress(table.blocks(learner), count, learner.name, "block"):
                 log_w = learner.sweep(block)
                 if block.actions is None and (lost := np.isnan(log_w[:, 0])).any():
                     raise new._no_weights(new.n + int(lost.argmax()), block.excess)

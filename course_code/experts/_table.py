@@ -18,6 +18,7 @@ BLOCK_SIZE = 2**15
 FEW_EXPERTS = 200
 #: The range of losses of unknown scale. Their sums cannot overflow.
 ANY_SCALE = (-1e300, 1e300)
+_WIDEN = "Pass loss_range=(low, high) to cover every loss."
 _FINITE = (
     "A table of losses must be finite. Under log loss, which can be infinite, pass the "
     "forecasts themselves: (advice, outcomes, LogLoss())."
@@ -85,6 +86,8 @@ class Table:
     loss_range: Interval
     outcomes: Array | None = None
     loss: Any = None
+    #: What to do about a loss that is out of range.
+    mend: str = _WIDEN
 
     @property
     def names(self) -> Names:
@@ -114,23 +117,30 @@ class Table:
             values = filled
         if self.loss:
             return self.loss._check_actions(values, place)
-        mend = "Pass loss_range=(low, high) to cover every loss."
-        check_range(
-            values, self.loss_range, place, _FINITE if self.loss_range == ANY_SCALE else mend
-        )
+        mend = _FINITE if self.loss_range == ANY_SCALE else self.mend
+        check_range(values, self.loss_range, place, mend)
+
+
+def rows_in_block(values: Array) -> int:
+    return max(1, BLOCK_SIZE // values[0].size)
 
 
 def _slices(values: Array) -> Iterator[slice]:
-    rows = max(1, BLOCK_SIZE // values[0].size)
+    rows = rows_in_block(values)
     return (slice(start, start + rows) for start in range(0, len(values), rows))
 
 
 def read(
-    table: Numbers, outcomes: Numbers, loss: Loss | None, loss_range: Interval, may_sleep: bool
+    table: Numbers,
+    outcomes: Numbers,
+    loss: Loss | None,
+    loss_range: Interval,
+    may_sleep: bool,
+    mend: str = _WIDEN,
 ) -> Table:
     """A private, checked copy: of advice if there is a loss, and otherwise of losses."""
     if loss is None:
-        found = Table(*as_table(table, "losses"), loss_range)
+        found = Table(*as_table(table, "losses"), loss_range, mend=mend)
     else:
         place = Place("advice", ("round", "expert", "outcome"), column_names(table))
         advice, happened = _read_advice(table, outcomes, loss)
@@ -153,8 +163,9 @@ def _read_advice(advice: Numbers, outcomes: Numbers, loss: Loss) -> tuple[Array,
         raise ValueError(
             f"advice has shape {table.shape} and outcomes has shape {np.shape(outcomes)}; they "
             f"need shapes {wanted} and (n,), for n ≥ 1 rounds and K ≥ 1 experts."
-            + " The advice looks transposed: give it a row for each round."
-            * transposed
+            + " The advice looks transposed: give it a row for each round." * transposed
+            + " For vectors of probabilities, pass BrierLoss()."
+            * (table.ndim > 2 + loss._action_axes == 2)
         )
     check_same_index(advice, outcomes)
     place = Place("outcomes", ("round",))

@@ -129,6 +129,9 @@ class Algorithm:
         """Learn who sleeps from this round's advice. Return it with something valid for theirs."""
         return advice
 
+    def _hear(self, advice: Array, outcome: Array) -> None:
+        """Learn the advice and the outcome, just before the losses that they make."""
+
     def _note(self, log_w: Array, losses: Array) -> None:
         """Keep what the bound needs of these rounds."""
 

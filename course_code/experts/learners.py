@@ -8,7 +8,8 @@ import numpy as np
 from .._inputs import as_count, as_interval, as_positive, as_real
 from .._types import Array, Interval, Numbers
 from ..losses._base import Loss, as_loss
-from ._table import Block, running_totals
+from ..losses._brier import water_level
+from ._table import Block, no_weight_left, running_totals
 from .algorithm import Algorithm, Facts
 from .formulas import dot, exponential_weights, hedge_eta, log, mix_loss, normalised, scores
 
@@ -206,6 +207,31 @@ class AdaHedge(Algorithm):
     def bound(self, facts: Facts) -> float:
         bound = 2 * self._root_V * np.sqrt(self.log_K) + self._spread * (4 / 3 * self.log_K + 2)
         return _with_prior(bound, facts, self.prior)
+
+
+class GradientDescent(Algorithm):
+    """Step from the weights against the losses, and return to the nearest probability vector."""
+
+    name, _ignores_offsets = "Gradient descent", True
+
+    def __init__(self, K: int, eta: float, *, prior: Numbers | None = None) -> None:
+        super().__init__(K, prior=prior)
+        self.eta, self.w = as_positive(eta, "eta"), self.prior
+
+    def weights(self) -> Array:
+        return self.w.copy()
+
+    def update(self, losses: Array) -> None:
+        if (least := losses.min()) == np.inf:
+            raise no_weight_left(self._rounds)
+        stepped = self.w - self.eta * (losses - least)
+        self.w = np.maximum(stepped + water_level(-stepped, 1), 0)
+
+    def bound(self, facts: Facts) -> float:
+        # Less their mean, a round's losses have a squared length of at most K b² / 4.
+        on_best = self.prior[facts.totals == facts.totals.min()].max()
+        start = 1 - 2 * on_best + self.prior @ self.prior  # the squared distance to that expert
+        return start / (2 * self.eta) + self.eta * self.K * facts.norm * facts.norm / 8
 
 
 def _sequence_cost(n: int, least_prior: float, switches: int, alpha: float) -> float:

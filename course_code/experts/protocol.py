@@ -203,6 +203,7 @@ def play_advice(
             paid = loss._learner_loss(action, outcome, log_w, heard)
         else:
             paid = loss.value(action, outcome)
+        player._hear(heard, outcome)
         rounds.append((advice, action, log_w, losses, paid, player._tell(losses, float(paid))))
     advice, actions, log_w, losses, paid, charged = map(np.array, zip(*rounds, strict=True))
     place = Place("advice", ("round", "expert", "outcome"), names)

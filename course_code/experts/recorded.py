@@ -10,6 +10,7 @@ from ..losses import SquareLoss
 from ..losses._base import Loss, as_loss
 from ._engine import Progress, enlist
 from ._table import ANY_SCALE, Table, read
+from .blending import BlendRun, GradientTrick
 from .formulas import hedge_eta
 from .learners import (
     AdaHedge,
@@ -54,6 +55,12 @@ def _read(
     elif loss_range is not None:
         raise ValueError("With advice, the loss sets the range. Leave out loss_range.")
     return read(table, outcomes, None if loss is None else as_loss(loss), loss_range, may_sleep)
+
+
+def _read_for_blend(advice: Numbers, outcomes: Numbers, loss: Loss | None) -> Table:
+    if outcomes is None:
+        raise ValueError("A blend is of advice, not of losses. Pass (advice, outcomes).")
+    return _read(advice, outcomes, loss, ANY_SCALE, may_sleep=True)
 
 
 def _setting(table: Table, prior: Numbers | None) -> tuple[int, int, float, Numbers]:
@@ -295,3 +302,25 @@ def sleeping_experts(
         eta = rounds.loss.exp_concavity
     learner = AdaHedge(K, prior=prior) if eta is None else Hedge(K, eta, prior=prior)
     return _run(SleepingExperts(learner), rounds)
+
+
+@refusing_overflow()
+def blend(
+    advice: Numbers, outcomes: Numbers, loss: Loss | None = None, *, prior: Numbers | None = None
+) -> BlendRun:
+    """Combine forecasts nearly as well as their best fixed blend. There is nothing to tune.
+
+    `advice` has shape (n, K) and `outcomes` has shape (n,). `loss` is convex, by default square
+    loss on any scale from 1e-100 to 1e100. The learner plays the weighted mean p, with AdaHedge's
+    weights for the linear losses ℓ′(p) (a - p). Its `bound` is AdaHedge's on those, and holds
+    against every fixed blend.
+
+    One huge linear loss lowers the rate for good, and raises the bound. So replace a wild forecast,
+    such as 999 for "missing", by NaN; and under log loss, prefer `aggregate`.
+
+    NaN marks an expert who sleeps, here and in `predict`. It has weight 0, and counts in `totals`
+    and in a fixed blend as if it had advised p. Somebody must be awake in every round.
+    """
+    rounds = _read_for_blend(advice, outcomes, loss)
+    _, K, _, prior = _setting(rounds, prior)
+    return _run(GradientTrick(AdaHedge(K, prior=prior), rounds.loss), rounds, (Run, BlendRun))

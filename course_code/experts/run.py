@@ -9,7 +9,7 @@ import numpy as np
 from .._inputs import Place, in_order, is_one_row, labels_of, per_expert, refusing_overflow
 from .._types import Array, Names, Numbers
 from ._engine import Progress, enlist
-from ._table import read
+from ._table import Table, read
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -38,6 +38,10 @@ class Run:
         for value in vars(self).values():
             if isinstance(value, np.ndarray):
                 value.flags.writeable = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        Run.__post_init__(self)  # a pickled or copied array comes back writable
 
     @classmethod
     def _of(cls, progress: Progress, **more: Any) -> Self:
@@ -68,14 +72,25 @@ class Run:
         if (outcomes is None) != (old.loss is None):
             wanted = "advice, outcomes" if old.loss else "losses"
             raise ValueError(f"This run goes on as it began: call extend({wanted}).")
+        table, outcomes = self._as_rounds(table, outcomes)
+        if table is None:
+            return self
+        may_sleep = progress.learner._may_sleep
+        return self._after(read(table, outcomes, old.loss, old.loss_range, may_sleep, old.mend))
+
+    def _as_rounds(self, table: Numbers, outcomes: Numbers | None = None) -> tuple[Any, Any]:
+        """One round or many, as a table and its outcomes; None if there are no rounds."""
+        old = self._progress.table
         if old.names and isinstance(table, list | tuple) and any(map(labels_of, table)):
             table = [per_expert(row, old.names, old.place.what) for row in table]
         if is_one_row(table, old.values.ndim):
             table = per_expert(table, old.names, old.place.what)[None]
             outcomes = outcomes if outcomes is None else np.ravel(outcomes)
-        if len(table) == 0 and (outcomes is None or len(outcomes) == 0):
-            return self
-        new = read(table, outcomes, old.loss, old.loss_range, progress.learner._may_sleep)
+        empty = len(table) == 0 and (outcomes is None or len(outcomes) == 0)
+        return None if empty else table, outcomes
+
+    def _after(self, new: Table) -> Self:
+        progress, old = self._progress, self._progress.table
         if new.values.shape[1:] != old.values.shape[1:]:
             raise ValueError(
                 f"{new.place.what} has shape {new.values.shape}, but a round of this run has "

@@ -119,8 +119,9 @@ class SleepingExperts(_Wrapper):
     def _among_awake(self, log_w: Array) -> Array:
         if (top := log_w[log_w.argmax()]) == -np.inf:
             raise ValueError(
-                f"In round {self.t}, no expert with any weight is awake. Drop that round, or add "
-                "an expert that never sleeps and is never certain."
+                f"In round {self.t}, no expert with any weight is awake. A prior of 0, an infinite "
+                "loss or a step of gradient descent can leave an expert with no weight. Drop that "
+                "round, or keep some weight on an expert that never sleeps."
             )
         return log_w - top
 

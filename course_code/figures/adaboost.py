@@ -156,6 +156,25 @@ def held_out(errors: Mapping[str, Array]) -> Picture:
     )
 
 
+def against_rivals(boosted: Array, rivals: Mapping[str, float]) -> Picture:
+    """AdaBoost's held-out error, with a row for each split, beside some rivals' mean errors."""
+    figure, ax = axes()
+    final = boosted[:, -1].mean()
+    _draw_mean(ax, 100 * boosted, f"AdaBoost, {final:.1%}", 0)
+    for i, (name, error) in enumerate(rivals.items(), 1):
+        ax.axhline(100 * error, label=f"{name}, {error:.1%}", **line(i))
+    _log_axis(ax, "x")
+    ax.set(xlabel="round t (log scale)", ylabel="held-out emails wrong (%)", ylim=(0, None))
+    legend(figure, 2)
+    ends = "; ".join(f"{name} {error:.1%}" for name, error in rivals.items())
+    return Picture(
+        figure,
+        "One stump is wrong on about a fifth of the emails. As the vote grows, it passes each "
+        "linear rival in turn. The band is two standard errors over the splits.",
+        f"AdaBoost's error falls to {final:.1%}, below three flat lines: {ends}.",
+    )
+
+
 def noise(errors: Mapping[float, Array], weights: Mapping[float, Array]) -> Picture:
     """Held-out error, and the weight on the flipped examples, for each share of flipped labels."""
     figure, (left, right) = axes(1, 2)

@@ -123,6 +123,27 @@ def tracking(run: TrackingRun, top: float) -> Picture:
     )
 
 
+def shares(alphas: Array, paid: Array, rivals: Mapping[str, float]) -> Picture:
+    """Fixed share's total loss at each share, beside some rivals' totals."""
+    figure, ax = axes(height=3.0)
+    ax.semilogx(alphas, paid, marker="o", markersize=3.5, label="fixed share", **line(0))
+    for i, (name, total) in enumerate(rivals.items(), 1):
+        ax.axhline(total, label=name, **line(i))
+    ax.set(xlabel="share α (log scale)", ylabel="total log loss")
+    ax.xaxis.set_major_formatter(lambda alpha, _: np.format_float_positional(alpha, 5, trim="-"))
+    ax.set_xticks([1e-4, 1e-2, 1])
+    ax.minorticks_off()
+    legend(figure)
+    others = "; ".join(f"{name} {total:.1f}" for name, total in rivals.items())
+    return Picture(
+        figure,
+        "Seattle's rain. A wide range of shares beats every forecaster. At the right end, α = 1 "
+        "is the plain average.",
+        f"A valley whose floor is {paid.min():.1f}, at α = {alphas[paid.argmin()]:.2g}, and whose "
+        f"right end is {paid[-1]:.1f}. Flat lines mark: {others}.",
+    )
+
+
 def fillings(regrets: Mapping[str, Array]) -> Picture:
     """The largest regret to an expert over its waking rounds, for each charge to a sleeper."""
     figure, ax = axes(height=3.0)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._types import Array
+from ..cover._run import mistake_chances
 from ..cover._types import Values
 from ..cover.bits import cover_probability
 from ._mind_reader import MindReadingMachine
@@ -112,13 +113,13 @@ def ledger(games: Mapping[str, tuple[Array, Array]]) -> Picture:
         top.plot(rounds(q), q, label=name, **style)
         bottom.plot(rounds(gain), gain, **style)
     top.set(ylabel="q", ylim=(-0.1, 1.1), yticks=(0, 0.5, 1))
-    bottom.set(xticks=rounds(q), xlabel="round t", ylabel="mistakes saved\non a coin")
+    bottom.set(xticks=rounds(q), xlabel="round t", ylabel="mistakes fewer\nthan a coin's")
     legend(figure)
     ends = "; ".join(f"{name}, {gain[-1]:.2f}" for name, (_, gain) in games.items())
     return Picture(
         figure,
-        "Top: q starts timid and grows bold as the end nears, but never crosses a limit. "
-        "Bottom: t/2 less the expected mistakes so far, which is exactly the fall in nV.",
+        "Top: the same lead moves q further from ½ as the end nears, but never past a limit. "
+        "Bottom: the mistakes saved so far, against a coin. The saving equals the fall in nV.",
         f"Top: q against the round stays within 0 and 1. Bottom: mistakes saved end at: {ends}.",
     )
 
@@ -143,17 +144,39 @@ def prices(lengths: Array, cover: Array, hedge: Array, bound: Array) -> Picture:
 
 
 def playouts(labels: Array, exact: Array, estimate: Array) -> Picture:
-    """The exact q of each round, and one run's estimates of it."""
-    figure, ax = axes(height=2.9)
-    ax.plot(rounds(exact), exact, label="exact q", **line(0))
-    ax.plot(rounds(exact), estimate, "o", markersize=3.5, color=COLOURS[1], label="by playout")
-    ax.set(xlabel="round t", ylabel="chance of predicting +1", ylim=(-0.05, 1.05))
+    """The exact q of each round, and its estimates in one game, shape (n,), or in many, (games, n).
+
+    The top panel shows the first game, and the bottom one the expected mistakes of them all.
+    """
+    games = np.atleast_2d(estimate)
+    scores, target = (
+        mistake_chances(games, labels).sum(axis=1),
+        mistake_chances(exact, labels).sum(),
+    )
+    figure, (top, bottom) = axes(2, height=4.0, ratios=(3, 2))
+    top.plot(rounds(exact), exact, label="exact q", **line(0))
+    top.plot(rounds(exact), games[0], "o", markersize=3.5, color=COLOURS[1], label="by playout")
+    top.set(xlabel="round t of the first game", ylabel="chance of\npredicting +1")
+    top.set(ylim=(-0.05, 1.05), yticks=(0, 0.5, 1))
+    reach = max(2 * np.sqrt(len(exact)), np.abs(scores - target).max())
+    edges = target + np.arange(-np.ceil(reach) - 0.5, np.ceil(reach) + 1)
+    counts, _ = np.histogram(scores, edges)
+    bottom.stairs(counts / len(games), edges, fill=True, color=COLOURS[1])
+    bottom.axvline(target, **line(0))
+    bottom.set(xlabel="expected mistakes in a game", ylabel="share\nof games", ylim=(0, 1))
+    bottom.set(xlim=(target - reach, target + reach), yticks=(0, 0.5, 1))
     legend(figure)
-    ours, theirs = (np.where(labels == 1, 1 - q, q).sum() for q in (estimate, exact))
-    verdict = f"Expected mistakes: {ours:.1f} with these playouts, {theirs:.1f} with the exact q."
-    gap = np.abs(estimate - exact).mean()
+    verdict = f"The exact q expects {target:.1f} mistakes. " + (
+        f"Over {len(games):,} games the playouts average {scores.mean():.1f}, with a standard "
+        f"deviation of {scores.std():.1f}."
+        if len(games) > 1
+        else f"These playouts expect {scores[0]:.1f}; the difference is one game's luck."
+    )
     return Picture(
-        figure, verdict, f"The estimates lie {gap:.2f} from the exact q, on average. {verdict}"
+        figure,
+        verdict,
+        f"Top: one game's estimates lie {np.abs(games[0] - exact).mean():.2f} from the exact q, on "
+        f"average. Bottom: a histogram of the games' expected mistakes. {verdict}",
     )
 
 
@@ -168,8 +191,8 @@ def machine_regret(regrets: Mapping[str, Array], price: Array) -> Picture:
     ends = "; ".join(f"{name}, {regret[-1]:.1f}" for name, regret in regrets.items())
     return Picture(
         figure,
-        "One game against each player. A fixed pattern costs the machine a few mistakes, once. "
-        "The contrarian keeps it paying, but cannot push it over the line.",
+        "One game against each player. A pattern that one of the rules predicts costs the machine "
+        "a few mistakes, once. The contrarian keeps it paying, but cannot push it over the line.",
         f"Regret against the round, below a line that ends at {price[-1]:.1f}. It ends at: {ends}.",
     )
 

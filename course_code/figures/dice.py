@@ -27,13 +27,13 @@ def triangles(needed: Mapping[str, Array]) -> Picture:
         ax.set_title(name, fontsize="medium")
         ax.set(aspect="equal", xlim=(-0.15, 1.15), ylim=(-0.36, 1.05))
         ax.set_axis_off()
-        verdicts.append(f"{name}: {outside.sum()} of {len(q)} prefixes lie outside")
+        verdicts.append(f"For {name}, {outside.sum()} of {len(q)} prefixes give a cross.")
     legend(figure)
     return Picture(
         figure,
-        "The q that the formula gives after each prefix. The triangle holds the distributions, "
-        "and a corner is certainty of one face. A cross is a q that no learner can play.",
-        f"Triangles with a point for each q. {'; '.join(verdicts)}.",
+        "The q that the formula gives after each prefix; many prefixes share a point. A cross is a "
+        f"q that no learner can play. {' '.join(verdicts)}",
+        f"Triangles with dots inside or on them, and crosses outside. {' '.join(verdicts)}",
     )
 
 
@@ -105,4 +105,21 @@ def season(running: Mapping[str, Array], price: float) -> Picture:
         f"Only water-filling is sure to end at or below {price:.2f}. Here the regrets end at: "
         f"{ends}.",
         f"Regret against the day, with a level line at {price:.2f}. It ends at: {ends}.",
+    )
+
+
+def seasons(margins: Array, regrets: Mapping[str, Array], price: float) -> Picture:
+    """Each strategy's regret in several games, by how far the best face finished ahead."""
+    figure, ax = axes()
+    ax.axhline(price, label="least possible guarantee", **BOUND)
+    for i, (name, regret) in enumerate(regrets.items()):
+        ax.plot(margins, regret, "os^"[i % 3], color=COLOURS[i], markersize=5, label=name)
+    ax.set(xlabel="days by which the commonest face beat the next", ylabel="regret")
+    ax.set(xlim=(0, None), ylim=(0, None))
+    legend(figure, 2)
+    spans = "; ".join(f"{name}, {r.min():.2f} to {r.max():.2f}" for name, r in regrets.items())
+    return Picture(
+        figure,
+        f"Each of the {len(margins)} games has one mark of each kind. The regrets run: {spans}.",
+        f"Regret against the best face's margin, with a level line at {price:.2f}: {spans}.",
     )

@@ -1,9 +1,11 @@
 """Figures of the Hedge chapter."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 from matplotlib.axis import Axis
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import NullLocator
 
 from .._types import Array
@@ -39,21 +41,31 @@ def timid(proportional: Array, exponential: Array) -> Picture:
 
 
 def soft_minimum(totals: Array, soft: Array, eta: float) -> Picture:
-    """The experts' totals, and their soft minimum in the band where it must lie."""
-    figure, ax = axes()
-    t, least = np.arange(len(totals)), totals.min(axis=1)
-    behind, top = totals - least[:, None], np.log(totals.shape[1]) / eta
-    ax.plot(t, behind, color="0.6", linestyle="-", linewidth=0.7, label="an expert's total")
-    ax.axhspan(0, top, color=COLOURS[5], alpha=0.25, linewidth=0, label="0 to ln K/η")
-    ax.plot(t, soft - least, color=COLOURS[1], linestyle="-", linewidth=2.2, label="soft minimum")
-    ax.set(xlabel="day", ylabel="mistakes behind the leader", ylim=(-0.3, 3 * top))
-    legend(figure)
+    """The soft minimum beside the true one: of two totals as they cross, and in a recorded game."""
+    figure, (left, right) = axes(1, 2, width_ratios=(1, 1.5))
+    difference = np.linspace(-4, 4, 201) / eta
+    pair, rounded = np.outer(difference, [0.5, -0.5]), -np.log(np.cosh(eta * difference / 2)) / eta
+    t, mean = np.arange(len(totals)), totals.mean(axis=1)
+    panels = (left, difference, pair, rounded), (right, t, totals - mean[:, None], soft - mean)
+    for ax, x, experts, curve in panels:
+        least, room = experts.min(axis=1), np.log(experts.shape[1]) / eta
+        ax.plot(x, experts, color="0.65", linestyle="-", linewidth=0.6, label="an expert")
+        ax.plot(x, least, color="black", linestyle="--", linewidth=1.2, label="minimum")
+        ax.plot(x, curve, color=COLOURS[1], linestyle="-", linewidth=2, label="soft minimum")
+        band = "up to ln K/η above the minimum"
+        ax.fill_between(x, least, least + room, color=COLOURS[5], alpha=0.25, lw=0, label=band)
+    left.set(xlabel="total 1 − total 2", ylabel="total less the experts' mean")
+    left.set(ylim=(-2 / eta, 1 / eta))
+    right.set(xlabel="day", ylim=(least.min() - 0.5, 1.2 * room))
+    legend(figure, 2)
     return Picture(
         figure,
-        f"The first {t[-1]} days, with η = {eta:g}. The soft minimum stays in a band of fixed "
-        "height above the leader, however far the others fall behind.",
-        "Six thin lines show how far each forecaster trails the leader; one leaves the top of the "
-        "chart. The soft minimum starts at 0 and stays inside a shaded band of height ln K/η.",
+        f"Totals measured from the experts' mean, with η = {eta:g}. Left: two experts, as the lead "
+        f"changes hands. Right: the forecasters' first {t[-1]} days; the worst leave the top of "
+        "the chart. In both, the soft minimum stays in the shaded band.",
+        "Left: two totals cross like an X. Their minimum has a sharp peak, and the soft minimum "
+        "is a smooth arch over it. Right: the minimum drifts down as the leaders pull away from "
+        "the mean, and the soft minimum follows a little above it, inside the band.",
     )
 
 
@@ -68,13 +80,13 @@ def slack(steps: Mapping[str, tuple[Array, Array]], K: int, eta: float) -> Pictu
         bottom.plot(t, gaps / eta, ".", markersize=2, color=COLOURS[0])
         bottom.axhline(1 / 2, **BOUND)
         bottom.set(xlabel="round t", yticks=(0, 1 / 8, 1 / 4, 1 / 2))
-    panels[0, 0].set(ylabel="soft minimum\nless least total")
+    panels[0, 0].set(ylabel="excess of the\nsoft minimum")
     panels[1, 0].set(ylabel="gap", yticklabels=("0", "η/8", "η/4", "η/2"))
     legend(figure)
     return Picture(
         figure,
-        "The space under a dashed line is slack. The first inequality (top) becomes tight when "
-        "one expert pulls clear. The second (bottom) is never close: no gap passes η/8.",
+        "The dashed lines are the proof's bounds. The first (top) becomes tight when one expert "
+        "pulls clear. The second (bottom) is never close: no gap passes η/8.",
         "Four panels. On the rain, the soft minimum's excess rises to its bound while the gaps "
         "fall to 0. On the see-saw, the excess stays near 0 and every gap is about η/8, a quarter "
         "of its bound.",
@@ -148,30 +160,63 @@ def growth(ns: Array, by_n: Array, Ks: Array, by_K: Array, n: int, K: int) -> Pi
     legend(figure)
     return Picture(
         figure,
-        "Left, with both axes logarithmic: four times the rounds, twice the regret. Right: "
-        "regret bends over as the experts double, like the square root of ln K.",
+        "Left, with both axes logarithmic: four times the rounds, about twice the regret. Right: "
+        "multiplying the experts only adds to the regret, much as it adds to the bound.",
         f"Left: regret against n is a straight line of slope {slope:.2f}, parallel to the bound. "
         f"Right: regret rises from {by_K[0]:.1f} to {by_K[-1]:.1f} as K goes from {Ks[0]} to "
         f"{Ks[-1]}, always below the bound.",
     )
 
 
-def floor(Ks: Array, shares: Mapping[int, Array]) -> Picture:
-    """What coin flips cost any learner, as a share of Hedge's bound, for several n."""
+def blocks(losses: Array, d: int) -> Picture:
+    """The lower bound's game of d equal blocks: a row for each plan, with the best one boxed."""
+    n, K = losses.shape
+    figure, ax = axes(height=3.0)
+    totals, length = losses.sum(axis=0), n // d
+    best = int(totals.argmin())
+    for t, k in np.argwhere(losses == 1) + 1:
+        cell = Rectangle((t - 0.4, k - 0.36), 0.8, 0.72, color="#E8A673", lw=0, label="loss 1")
+        ax.add_patch(cell)
+    ax.add_patch(Rectangle((0.5, best + 0.5), n, 1, fill=False, lw=1.6, label="the best expert"))
+    ax.vlines(np.arange(1, d) * length + 0.5, 0.4, K + 0.6, color="0.3", linewidth=1)
+    ax.set(xlim=(0.4, n + 0.6), ylim=(K + 0.6, 0.4), xlabel="rounds", ylabel="expert's plan")
+    ax.set_xticks((np.arange(d) + 0.5) * length + 0.5, [f"block {j + 1}" for j in range(d)])
+    ax.set_yticks(range(1, K + 1), [" ".join(plan) for plan in product("−+", repeat=d)])
+    side = ax.secondary_yaxis("right")
+    side.set_yticks(range(1, K + 1), [f"{total:g}" for total in totals])
+    side.set_ylabel("total loss")
+    legend(figure)
+    return Picture(
+        figure,
+        f"In every round, half of the {K} experts lose. The boxed plan is on the better side in "
+        f"all {d} blocks, and loses {totals[best]:g} where the experts' mean is {n / 2:g}.",
+        f"A grid of {n} rounds in {d} blocks, by {K} experts. Within a block, each row is one of "
+        f"two opposite patterns. The totals run from {totals.min():g} to {totals.max():g}.",
+    )
+
+
+def floor(Ks: Array, shares: Mapping[int, Array], proved: Array | None = None) -> Picture:
+    """What coin flips cost any learner, as a share of Hedge's bound, for several n.
+
+    `proved` is the share that the lower bound proves for the largest n.
+    """
     figure, ax = axes()
     for i, (n, share) in enumerate(shares.items()):
         ax.plot(Ks, share, marker="o", markersize=4, label=f"n = {n:,}", **line(i))
     ax.axhline(1, label="Hedge's bound", **BOUND)
+    if proved is not None:
+        ax.plot(Ks, proved, label=f"proved, n = {max(shares):,}", **_THIN)
     ax.set(xscale="log", xlabel="experts K", ylabel="unavoidable regret / bound", ylim=(0, 1.05))
     _plain_ticks(ax.xaxis, Ks.tolist())
-    legend(figure, 4)
+    legend(figure)
     ends = "; ".join(f"{share[-1]:.2f} for n = {n:,}" for n, share in shares.items())
     return Picture(
         figure,
-        "No learner's worst case is below these curves, up to sampling error. In long games they "
-        "creep towards Hedge's bound. In a short one they turn down, since no expert can lose "
-        "less than 0.",
-        f"The share of the bound against K. It starts near one half, and ends at {ends}.",
+        "No learner's worst case is below the curve for its n, up to sampling error. In a long "
+        "game the curve creeps towards Hedge's bound. In the shortest it turns down, since no "
+        "expert can lose less than 0.",
+        f"The share of the bound against K. It starts near one half, and ends at {ends}."
+        + ("" if proved is None else f" The proved share is about {proved.mean():.2f}."),
     )
 
 
@@ -187,7 +232,7 @@ def worst(losses: Array, run: Run) -> Picture:
     bottom.axhline(1, **BOUND)
     bottom.set(xlabel="round t", ylabel="regret / final bound", ylim=(0, 1.08), yticks=(0, 0.5, 1))
     verdict = (
-        f"The worst regret at η = {run.eta:g} is {run.regret[-1]:.2f}, which is "
+        f"The worst regret on the grid at η = {run.eta:g} is {run.regret[-1]:.2f}, which is "
         f"{run.regret[-1] / run.bound:.0%} of the bound."
     )
     return Picture(

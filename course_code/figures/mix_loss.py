@@ -46,8 +46,9 @@ def below_the_mean(high: float) -> Picture:
     legend(figure)
     return Picture(
         figure,
-        f"Two experts lose 0 and {high:g}. A tenth of the weight on the good one halves the mix "
-        "loss, which would stay under ln(1/w) even if the other lost infinity.",
+        f"Two experts lose 0 and {high:g}. A tenth of the weight on the good one cuts the mix "
+        f"loss from {high:g} to {np.interp(0.1, w, mixed):.1f}. It would be at most ln(1/w) even "
+        "if the other lost infinity.",
         f"As w goes from 0 to 1, the mean loss falls in a straight line from {high:g} to 0. The "
         "mix loss joins the same ends but sags far below, just under the curve ln(1/w).",
     )

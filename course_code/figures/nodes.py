@@ -14,7 +14,7 @@ from matplotlib.ticker import NullLocator
 from .._types import Array
 from ..cover.nodes import NodeRun
 from ._phone import on_phone
-from ._picture import COLOURS, Picture, axes, legend, line
+from ._picture import BOUND, COLOURS, Picture, axes, legend, line
 from ._plots import rounds
 
 #: The marker and colour of a node with each label; 0 is a label not yet revealed.
@@ -157,17 +157,23 @@ def penguins(graph: Any, y: Array, features: Array) -> Picture:
     )
 
 
+def _write_beside(ax: Axes, value: float, place: tuple[float, float]) -> None:
+    ax.annotate(f"{value:.1f}", place, (6, 0), textcoords="offset points", va="center_baseline")
+
+
 def measured(results: Mapping[str, tuple[Array, Array, Array]]) -> Picture:
     """For each game: samples of the guarantee, the learner's mistakes and the vote's."""
-    figure, ax = axes(height=3.3)
-    names, means = ("nφ(y) + C", "random playout", "neighbour vote"), []
+    figure, ax = axes(height=3.9)
+    names, means = ("nφ(y) + C", "Cover's learner", "neighbour vote"), []
     for row, samples in enumerate(results.values()):
         means.append([each.mean() for each in samples])
         for i, each in enumerate(samples):
+            height, error = row + (i - 1) * 0.28, 2 * each.std(ddof=1) / np.sqrt(len(each))
+            _write_beside(ax, each.mean(), (each.mean() + error, height))
             ax.errorbar(
                 each.mean(),
-                row + (i - 1) * 0.2,
-                xerr=2 * each.std(ddof=1) / np.sqrt(len(each)),
+                height,
+                xerr=error,
                 fmt="Dos"[i],
                 color=("black", COLOURS[0], COLOURS[1])[i],
                 markersize=4,
@@ -175,15 +181,17 @@ def measured(results: Mapping[str, tuple[Array, Array, Array]]) -> Picture:
                 label=names[i],
             )
     ax.set_yticks(range(len(results)), [name.replace(", ", ",\n") for name in results])
+    ax.margins(x=0.22)
     ax.set(xlabel="expected mistakes", xlim=(0, None), ylim=(len(results) - 0.5, -0.5))
     for row in range(1, len(results)):
         ax.axhline(row - 0.5, color="0.88", linestyle="-", linewidth=0.7)
     legend(figure)
     return Picture(
         figure,
-        "Random playout makes the mistakes that the theorem says, in every row. The vote is "
-        "sometimes better and sometimes far worse. Bars are two standard errors.",
-        "Guarantee, random playout and vote: "
+        "In every row, Cover's learner makes the mistakes that the theorem says, up to the error "
+        "of sampling. The vote is sometimes better and sometimes far worse. Bars reach two "
+        "standard errors each way.",
+        "Guarantee, Cover's learner and vote: "
         + "; ".join(
             f"{name}: {a:.1f}, {b:.1f}, {c:.1f}"
             for name, (a, b, c) in zip(results, means, strict=True)
@@ -214,6 +222,58 @@ def penalties(values: Sequence[float], curves: Mapping[str, tuple[Array, Array]]
         "As the penalty grows, the benchmark rises and C falls. Their sum, the learner's expected "
         "mistakes, is least near λ = ½ on both graphs.",
         f"Two U-shaped curves of mistakes against the penalty. The least are: {'; '.join(best)}.",
+    )
+
+
+def learners(totals: Mapping[str, Array], names: Sequence[str], coin: float) -> Picture:
+    """For each labelling, a table of mistakes: a row for each game, a column for each learner.
+
+    The last learner is the one that combines the others.
+    """
+    figure, panels = axes(len(totals), height=4.3, sharex=True, squeeze=False)
+    said = []
+    for ax, (title, table) in zip(panels[:, 0], totals.items(), strict=True):
+        means, (lows, highs) = table.mean(axis=0), np.quantile(table, [0.1, 0.9], axis=0)
+        for row, (mean, low, high) in enumerate(zip(means, lows, highs, strict=True)):
+            marker, colour = ("D", COLOURS[2]) if row == len(names) - 1 else ("o", "0.4")
+            ax.hlines(row, low, high, colour, linewidth=2)
+            ax.scatter(mean, row, 34, colour, marker=marker, zorder=3)
+            ax.text(1, row, f"{mean:.1f}", transform=ax.get_yaxis_transform(), va="center_baseline")
+        ax.axvline(coin, label="a coin", **BOUND)
+        ax.set_yticks(range(len(names)), names)
+        ax.get_yticklabels()[-1].set_weight("bold")
+        ax.set_ylim(len(names) - 0.4, -0.6)
+        ax.set_title(title, fontsize="medium")
+        listed = ", ".join(f"{name} {mean:.1f}" for name, mean in zip(names, means, strict=True))
+        said.append(f"{title}: {listed}")
+    panels[-1, 0].set(xlabel="expected mistakes", xlim=(0, None))
+    legend(figure)
+    return Picture(
+        figure,
+        "The vote is best on the real club and worst on the contrarians. The combined learner is "
+        "not far behind the best on either. Marks and numbers are means over the orders, and each "
+        "bar holds the middle 80% of the games.",
+        f"Mean mistakes of each learner, beside a coin's {coin:g}. {'; '.join(said)}.",
+    )
+
+
+def trust(weights: Mapping[str, Array]) -> Picture:
+    """For each labelling, the weight on the vote: a row for each game, a column for each round."""
+    figure, ax = axes(height=2.8)
+    said = []
+    for i, (name, table) in enumerate(weights.items()):
+        mean, (low, high) = table.mean(axis=0), np.quantile(table, [0.1, 0.9], axis=0)
+        ax.fill_between(rounds(mean), low, high, color=COLOURS[i], alpha=0.15, linewidth=0)
+        ax.plot(rounds(mean), mean, label=name, **line(i))
+        said.append(f"{name}, from {mean[0]:.2f} to {mean[-1]:.2f}")
+    ax.set(xlabel="round t", ylabel="weight on the vote", ylim=(0, 1))
+    legend(figure)
+    return Picture(
+        figure,
+        "AdaHedge drops the vote on the contrarians, and comes only slowly to favour it on the "
+        "real club. Lines are means over the orders, and each band holds the middle 80% of the "
+        "games.",
+        f"The mean weight on the vote, from the first round to the last: {'; '.join(said)}.",
     )
 
 

@@ -58,7 +58,7 @@ def excesses(values: Sequence[Fraction], price: Fraction) -> Picture:
 
 
 def leaving(strength: float, q: Sequence[Fraction]) -> Picture:
-    """The two futures of the star, and round 1's q for n = 2, 3, and so on."""
+    """The two futures of the founder's game, and round 1's q for n = 2, 3, and so on."""
     n, values = np.arange(2, len(q) + 2), np.array(q, float)
     figure, (top, bottom) = axes(2, height=4.5, ratios=(1, 2))
     for y in (1, -1):
@@ -128,6 +128,28 @@ def jumping(curves: Mapping[str, Sequence[Fraction]]) -> Picture:
         f"Flip one label, and the adversary's best link jumps from node {before} to node {after}. "
         f"The least value is {low:g} before the flip, and {other_low:g} after it.",
         f"Two crossing curves, one lowest at node {before} and the other at node {after}.",
+    )
+
+
+def decision_tree(n: int) -> Picture:
+    """The bisecting adversary's plan for n rounds: a point for each sequence of earlier labels."""
+    figure, ax = axes(height=2.5)
+    box = {"boxstyle": "round,pad=0.3", "fc": "white", "ec": COLOURS[0]}
+    for t in range(1, n + 1):
+        for x in (Fraction(k, 2**t) for k in range(1, 2**t, 2)):
+            ax.text(float(x), t, str(x), ha="center", va="center", bbox=box)
+            for side, label in ((-1, "+1"), (1, "−1")) * (t < n):
+                step = side / 2 ** (t + 1)
+                ax.plot([x, x + step], [t, t + 1], "-", color="0.5", linewidth=1)
+                ax.text(x + step / 2, t + 0.5, label, ha="center", va="center", backgroundcolor="w")
+    ax.set(xlabel="instance x", ylabel="round t", yticks=range(1, n + 1))
+    ax.set(xlim=(0, 1), ylim=(n + 0.4, 0.6))
+    return Picture(
+        figure,
+        "A decision tree. The first instance is 1/2. After the label +1 comes 1/4, and after −1 "
+        "comes 3/4. A game follows one path down.",
+        f"A binary tree with {n} rows. The root holds 1/2, its children 1/4 and 3/4, and so on. "
+        "Each left branch is marked +1, and each right branch −1.",
     )
 
 

@@ -88,8 +88,8 @@ def luck(game: Game, realised: Array) -> Picture:
     legend(figure)
     return Picture(
         figure,
-        "Luck widens like √t, not like t. In any one round, the theorem puts at least three "
-        "quarters of the replays between the dashed lines; nearly all are there.",
+        "Luck widens like √t, not like t. In any one round, the theorem puts each replay between "
+        "the dashed lines with probability at least ¾; nearly all are there.",
         f"Thirty thin paths of realised regret fan out around the expected regret, which ends at "
         f"{game.regret[-1]:.1f}. Nearly all stay within the square root of t of it.",
     )

@@ -7,6 +7,7 @@ from matplotlib.ticker import MultipleLocator
 
 from .._types import Array
 from ..experts.run import Run
+from ..losses import Loss
 from ._phone import on_phone
 from ._picture import BOUND, COLOURS, Picture, axes, legend, line
 from ._plots import rounds
@@ -64,6 +65,27 @@ def root_n(regrets: Mapping[str, Array], floor: Array) -> Picture:
     )
 
 
+def tangents(loss: Loss, actions: tuple[float, ...]) -> Picture:
+    """A proper loss's Bayes risk for two outcomes, and the expected loss of some actions."""
+    figure, ax = axes(height=3.1)
+    q = np.linspace(0, 1, 101)
+    risk = (1 - q) * loss(q, 0) + q * loss(q, 1)
+    ax.plot(q, risk, color="black", linestyle="-", linewidth=2, label="Bayes risk B(q)")
+    for i, a in enumerate(actions, 1):
+        ends = loss(a, np.array([0, 1]))
+        ax.plot([0, 1], ends, marker="s", clip_on=False, label=f"action {a:g}", **line(i))
+        ax.plot(a, ends @ [1 - a, a], "o", color=COLOURS[i])
+    ax.set(xlabel="probability q of outcome 1", ylabel="expected loss", xlim=(0, 1), ylim=(0, None))
+    legend(figure)
+    return Picture(
+        figure,
+        "Square loss. Each action's line touches the Bayes risk where q equals that action (dots). "
+        "The line's ends (squares) are the action's losses on the outcomes 0 and 1.",
+        f"An arch that peaks at {risk.max():g}, with a straight line resting on it at each of "
+        f"q = {' and '.join(map(str, actions))}.",
+    )
+
+
 def curvature(p: Array, risk: Array, ratio: Array, verdict: str) -> Picture:
     """A Bayes risk for two outcomes, and its curvature ratio."""
     figure, (left, right) = axes(1, 2, height=2.7)
@@ -98,6 +120,6 @@ def simplex(p: Array, ratio: Array) -> Picture:
         figure,
         "Each point of the triangle is a distribution on three outcomes. The Brier loss is weakest "
         "at the dots, where two outcomes are equally likely and the third is out of the running.",
-        "A shaded triangle. The ratio is 1.5 at the centre, grows towards the corners, and falls "
-        "to 1 at the middle of each side.",
+        "A shaded triangle. The ratio has a small peak of 1.5 at the centre, is largest at the "
+        "corners, and falls to 1 at the middle of each side.",
     )

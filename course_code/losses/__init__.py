@@ -2,7 +2,7 @@
 
 from ._base import Loss
 from ._brier import BrierLoss, water_level
-from ._distances import AbsoluteLoss, HellingerLoss, SquareLoss
+from ._distances import AbsoluteLoss, HellingerLoss, PinballLoss, SquareLoss
 from ._logarithmic import EntropicLoss, LogLoss
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "HellingerLoss",
     "LogLoss",
     "Loss",
+    "PinballLoss",
     "SquareLoss",
     "water_level",
 ]

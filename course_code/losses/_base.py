@@ -1,6 +1,7 @@
 """What every loss offers."""
 
 from abc import ABC, abstractmethod
+from inspect import signature
 from typing import ClassVar
 
 import numpy as np
@@ -49,6 +50,7 @@ class Loss(ABC):
                 cls.substitution = cls._substitute = Loss.substitution  # type: ignore
         cls._stale = cls._stale.difference(own)
         derived = ["convex", "gradient", "range", "_equaliser"] * ("value" in own)
+        derived += ["_tangent"] * ("value" in own or "gradient" in own)
         for name in derived + ["_learner_loss"] * ("value" in own or "substitution" in own):
             if name not in own:
                 setattr(cls, name, vars(Loss)[name])
@@ -158,8 +160,11 @@ class Loss(ABC):
         return self._equaliser(m_low - m_high)  # solves L(a, low) - L(a, high) = that
 
     def gradient(self, action: Array, outcome: Array) -> Array:
-        """The derivative of L in the action."""
-        step = 1e-6 * (self.actions[1] - self.actions[0])
+        """The derivative of L in the action. By default, a difference good to about six digits."""
+        # The range may be far wider than the data, and a step must not cross a corner at a = y.
+        width = self.actions[1] - self.actions[0]
+        least = np.maximum(1e-11 * np.abs(action), 1e-9 * min(width, 1))
+        step = np.minimum(1e-6 * width, np.maximum(1e-6 * np.abs(action - outcome), least))
         below, above = (np.clip(action + d, *self.actions) for d in (-step, step))
         return (self.value(above, outcome) - self.value(below, outcome)) / (above - below)
 
@@ -190,6 +195,12 @@ class Loss(ABC):
             return action
         return np.clip(action, low, high)  # rounding can carry it a hair outside
 
+    def _tangent(self, log_w: Array, advice: Array, outcome: Array) -> Array:
+        """For one round, L′(p) · (each expert's action - p), where p is the weighted mean."""
+        action = self._mean(log_w, advice)
+        linear = (advice - action) * self.gradient(action, outcome)
+        return linear.sum(axis=-1) if self._action_axes else linear
+
     def _learner_loss(self, action: Array, outcome: Array, log_w: Array, advice: Array) -> Array:
         """The loss of the `action` made from this mixture, for losses that rounding can upset."""
         return self.value(action, outcome)
@@ -200,8 +211,11 @@ def as_loss(loss: object) -> Loss:
     if isinstance(loss, Loss):
         return loss
     if isinstance(loss, type) and issubclass(loss, Loss):
-        raise ValueError(f"loss is the class {loss.__name__}; call it: {loss.__name__}().")
+        needed = [p.name for p in signature(loss).parameters.values() if p.default is p.empty]
+        call = f"{loss.__name__}({', '.join(needed)})"
+        raise ValueError(f"loss is the class {loss.__name__}; call it: {call}.")
     raise ValueError(
         f"loss must be a loss object, such as SquareLoss(0, 1); got {loss!r}. "
-        "For a function f(a, y) of your own, pass NumericalLoss(f)."
+        "For a function f(a, y) of your own, pass NumericalLoss(f) if there are two outcomes. "
+        "Otherwise subclass Loss, and set convex = True if it is."
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._inputs import as_interval
+from .._inputs import as_interval, as_real
 from .._types import Array, Interval
 from ..experts.formulas import mix_loss
 from ._base import Loss
@@ -82,6 +82,45 @@ class AbsoluteLoss(_OnInterval):
     def _equaliser(self, gap: Array) -> Array:
         low, high = self.actions
         return np.clip((low + high + gap) / 2, low, high)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class PinballLoss(_OnInterval):
+    """tau (y - a) if a is too low, and (1 - tau)(a - y) if too high, for a and y in [low, high].
+
+    Its mean is least where a is the outcome's tau-quantile. It is not mixable.
+    """
+
+    convex = True
+    tau: float
+
+    def __init__(self, tau: float, low: float = 0, high: float = 1) -> None:
+        if not 0 < (level := as_real(tau, "tau")) < 1:
+            raise ValueError(
+                f"tau must be above 0 and below 1, such as 0.9 for the 90% quantile; got {tau!r}."
+            )
+        vars(self).update(tau=level, low=low, high=high)
+        self.__post_init__()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(tau={self.tau!r}, low={self.low!r}, high={self.high!r})"
+
+    @property
+    def mixability(self) -> float:
+        return 0.0
+
+    @property
+    def exp_concavity(self) -> float:
+        return 0.0
+
+    def _mend(self) -> str:
+        return super()._mend().replace("(low", "(tau, low")
+
+    def value(self, action: Array, outcome: Array) -> Array:
+        return np.maximum(self.tau * (outcome - action), (1 - self.tau) * (action - outcome))
+
+    def gradient(self, action: Array, outcome: Array) -> Array:
+        return (1 - self.tau) * (action > outcome) - self.tau * (action < outcome)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ Book.screensOf = (article) => {
   const words = (heading) => [...heading.childNodes].filter((n) => !n.matches?.(".headerlink"));
   const isFormula = (block) => block?.matches("div.math");
   const goesOn = (block) => block?.matches("p") && /^[a-z]/.test(block.textContent);
+  const GAMES = ".mind-reader, .letters";
   let result = null; // the title of what the next proof proves
 
   function opening(section) {
@@ -62,9 +63,9 @@ Book.screensOf = (article) => {
       if (block.matches("section")) visit(block, here ?? title);
       else if (block.matches("div.proof")) screens.push(box(block, here));
       else {
-        for (const each of block.querySelectorAll(".explorer, .mind-reader, .picture, .output > img")) {
+        for (const each of block.querySelectorAll(`.explorer, ${GAMES}, .picture, .output > img`)) {
           if (each.parentNode.closest(".explorer")) continue;
-          const kind = each.matches(".mind-reader") ? "game" : "figure";
+          const kind = each.matches(GAMES) ? "game" : "figure";
           screens.push({ kind, place: here ?? title, blocks: [each] });
         }
       }

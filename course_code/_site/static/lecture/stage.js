@@ -81,7 +81,7 @@
   const press = (event) => {
     const { key, target } = event;
     const taken =
-      (target.closest?.(".screen:not([hidden]) .mind-reader") && !key.startsWith("Page")) ||
+      (target.closest?.(".screen:not([hidden]) :is(.mind-reader, .letters input)") && !key.startsWith("Page")) ||
       (key === " " && target.matches?.("button, select"));
     const act = KEYS[key === "F" ? "f" : key];
     if (!act || taken || event.ctrlKey || event.metaKey || event.altKey) return;

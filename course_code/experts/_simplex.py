@@ -1,0 +1,68 @@
+"""The least point of a convex function of K weights that are non-negative and sum to 1."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .._progress import with_progress
+from .._types import Array
+
+#: The ellipsoid method takes up to about 60 K² steps.
+MOST_WEIGHTS = 50
+
+
+def least_squares(errors: Array) -> Array:
+    """The weights u that make ‖errors @ u‖ least, by Lawson and Hanson's active-set method.
+
+    They are proportional to the x ≥ 0 that makes ‖errors @ x‖² + (Σ x - 1)² least.
+    """
+    K, sizes = errors.shape[1], np.abs(errors).max(axis=0)
+    if not sizes.all():
+        return np.eye(K)[sizes.argmin()]
+    # Each column on its own scale, so that a wild expert cannot swallow the others' digits.
+    scales = sizes.min() / sizes
+    A = np.vstack([np.linalg.qr(errors / sizes, mode="r"), scales])
+    target, x = np.append(np.zeros(len(A) - 1), 1), np.zeros(K)
+    least = 1.0
+    while (gains := np.where(x > 0, 0, (target - A @ x) @ A)).max() > 0:
+        free, new = x > 0, x
+        free[gains.argmax()] = True
+        while True:
+            goal = np.zeros(K)
+            goal[free] = np.linalg.lstsq(A[:, free], target)[0]
+            if not (negative := np.flatnonzero(goal < 0)).size:
+                break
+            steps = new[negative] / (new - goal)[negative]  # at which each would reach 0
+            new = np.maximum(new + steps.min() * (goal - new), 0)
+            free[negative[steps.argmin()]] = False
+        if (miss := np.sum((A @ goal - target) ** 2)) >= least:  # the gain was rounding
+            break
+        x, least = goal, miss
+    return x * scales / (x @ scales)
+
+
+def least_convex(f: Callable[[Array], tuple[float, Array]], K: int, what: str) -> Array:
+    """By the ellipsoid method, which needs no smoothness. `f` gives a value and a subgradient.
+
+    An ellipsoid holds the first K - 1 weights of the least point. Each step cuts off the half
+    that the gradient at its centre rules out, and wraps the rest in a smaller one.
+    """
+    d, best, least = K - 1, np.full(K, 1 / K), np.inf
+    centre, axes, steps = best[:d].copy(), np.eye(d), 60 * K * d
+    for _ in with_progress(range(steps), steps, what, "step"):
+        u = np.append(centre, 1 - centre.sum())
+        if u.min() <= 0:
+            gradient = -np.eye(K)[u.argmin()]
+        else:
+            value, gradient = f(u)
+            if value < least:
+                best, least = u, value
+        slope = (gradient[:d] - gradient[d]) @ axes
+        fall = np.linalg.norm(slope)  # no point of the ellipsoid is lower than the centre by more
+        if fall == 0 or (u.min() > 0 and fall < 1e-11 * abs(value)):
+            break
+        direction = slope / fall
+        centre = centre - (step := axes @ direction) / K
+        wider = d / np.sqrt(d * d - 1) if d > 1 else 1
+        axes = wider * axes + (d / K - wider) * np.outer(step, direction)
+    return best
