@@ -26,6 +26,14 @@ parts:
     numbered: 2
     chapters:
       - file: book/part4/beyond
+      - file: book/part4/blends
+  - caption: "Part V: Where the ideas pay off"
+    numbered: 2
+    chapters:
+      - file: book/part5/compression
+      - file: book/part5/portfolios
+      - file: book/part5/relaxations
+      - file: book/part5/bandits
   - caption: Appendices
     chapters:
       - file: book/appendices/notation
