@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
+import numpy as np
 
 from course_code._site.chapters import exercise_cells
+from course_code._site.folding import is_folded
 
 ROOT = Path(__file__).parents[1]
 CHAPTERS = sorted(ROOT.glob("book/part*/*.ipynb"))
@@ -37,6 +39,19 @@ def text_of(page, cell_type="markdown"):
         return page.read_text(encoding="utf-8")
     cells = nbformat.read(page, as_version=4).cells
     return "\n\n".join(cell.source for cell in cells if cell.cell_type == cell_type)
+
+
+def folded_cells(chapter):
+    cells = nbformat.read(chapter, as_version=4).cells
+    return [cell.source for cell in cells if is_folded(cell.metadata)]
+
+
+def printed_solution(name: str):
+    """The function that the book prints as the solution of the exercise of this name."""
+    (chapter,) = (path for path in CHAPTERS if path.stem == name.split(".")[0])
+    (printed,) = (each for each in printed_exercises(chapter) if each.name == name)
+    exec(printed.solution, names := {"np": np})
+    return names[printed.function]
 
 
 def printed_exercises(chapter: Path) -> list[PrintedExercise]:

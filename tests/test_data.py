@@ -1,4 +1,5 @@
 import csv
+from hashlib import sha256
 
 import numpy as np
 import pytest
@@ -52,6 +53,35 @@ def test_penguins_are_the_complete_records():
     penguins = data.penguins()
     assert penguins.features.shape == (333, 4) and np.isfinite(penguins.features).all()
     assert np.unique(penguins.species, return_counts=True)[1].tolist() == [146, 68, 119]
+
+
+def test_spam_has_the_documented_rows_and_names():
+    emails = data.spam()
+    assert emails.features.shape == (4597, 57) == (len(emails.labels), len(emails.names))
+    assert np.unique(emails.labels, return_counts=True)[1].tolist() == [2785, 1812]
+    dollars = emails.features[:, emails.names.index("char_dollar")] > 0
+    assert emails.labels[dollars].mean() > 0.5 > -0.5 > emails.labels[~dollars].mean()
+
+
+def test_electricity_rules_use_the_past_that_they_say():
+    with data.csv_path("electricity").open() as file:
+        z = [float(row["demand"]) for row in csv.DictReader(file)]
+    grid, t = data.electricity(), 1000
+    changes = [z[t - lag] - z[t - lag - 1] for lag in (1, 48, 336, 672)]
+    assert grid.advice[t - 720].tolist() == [z[t - 1], *(z[t - 1] + c for c in changes), z[t - 336]]
+    assert grid.outcomes.tolist() == z[720:] and len(z) == 12 * 7 * 48
+
+
+def test_stocks_cover_33_years_with_no_gap():
+    market = data.stocks()
+    assert market.ratios.shape == (8312, 20) == (len(market.dates), len(market.names))
+    assert (market.ratios > 0).all() and (np.diff(market.dates).astype(int) <= 7).all()
+    assert [str(day)[:4] for day in market.dates[[0, -1]]] == ["1990", "2022"]
+
+
+def test_alice_keeps_its_bytes_and_its_line_endings():
+    assert len(text := data.alice()) == 152_089 and text.count(b"\r\n") == 3608
+    assert sha256(text).hexdigest().startswith("7467306ee0feed49")
 
 
 def test_unknown_data_set_is_refused():

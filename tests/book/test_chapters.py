@@ -1,10 +1,14 @@
 """Every chapter has the shape that the appendix on contributing describes."""
 
 import re
+from itertools import pairwise
 
 import nbformat
 import pytest
-from sources import CHAPTERS, printed_exercises, text_of
+from sources import CHAPTERS, folded_cells, printed_exercises, text_of
+
+from course_code._site.chapters import CHECK
+from course_code._site.folding import is_folded
 
 pytestmark = pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
 
@@ -22,9 +26,28 @@ def test_chapter_has_an_explorer_and_ends_with_exercises_summary_and_sources(cha
     assert headings[-3:] == ["Exercises", "Summary", "Sources"]
 
 
-def test_chapter_has_three_checked_exercises_and_a_proof(chapter):
-    assert len(printed_exercises(chapter)) >= 3
-    assert "{exercise} Proof:" in text_of(chapter)
+def test_chapter_has_seven_exercises_with_proofs_real_data_and_something_to_break(chapter):
+    kinds = re.findall(r"\{exercise\} ([^:\n]*)", text_of(chapter))
+    assert len(kinds) >= 7 and len(printed_exercises(chapter)) >= 4
+    assert kinds.count("Proof") >= 2 and "Real data" in kinds
+    assert {"Break it", "Find the fault"} & set(kinds)
+
+
+def test_folded_cell_is_named_by_a_comment_and_holds_no_exercise(chapter):
+    folded = folded_cells(chapter)
+    assert folded
+    assert [code for code in folded if not code.startswith("# ") or CHECK.search(code)] == []
+
+
+def test_cell_in_view_is_short_follows_prose_and_leaves_the_layout_to_a_folded_one(chapter):
+    cells = nbformat.read(chapter, as_version=4).cells
+    for before, cell in pairwise(cell for cell in cells if not is_folded(cell.metadata)):
+        if cell.cell_type == "code":
+            assert before.cell_type == "markdown", cell.source
+            assert len(cell.source.splitlines()) <= 20, cell.source
+            assert not re.search(
+                r"^(import|from) |\b(table|explore)\(|figures\.", cell.source, re.M
+            )
 
 
 def test_every_exercise_has_a_folded_hint_and_a_folded_solution(chapter):

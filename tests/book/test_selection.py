@@ -42,8 +42,10 @@ def folder(request, tmp_path_factory):
 
 
 @settings(max_examples=12)
-@given(names=st.lists(st.sampled_from(NAMES), min_size=1, unique=True), data=st.data())
-def test_every_link_leads_to_a_kept_page_and_gives_its_true_number(folder, names, data):
+@given(data=st.data())
+def test_every_link_leads_to_a_kept_page_and_gives_its_true_number(folder, data):
+    there = [name for name in NAMES if (folder / f"book/{name}.ipynb").exists()]
+    names = data.draw(st.lists(st.sampled_from(there), min_size=1, unique=True))
     there = [name for name in APPENDICES if (folder / f"book/appendices/{name}.md").exists()]
     appendices = data.draw(st.lists(st.sampled_from(there), unique=True))
     book = Selection(choose(folder, *names, appendices=appendices))
@@ -126,7 +128,10 @@ def test_sections_globs_and_addresses_in_the_contents_keep_the_numbers_right(tmp
     [
         (("part1/hedge", "part1/hegde"), "there is no book/part1/hegde.ipynb"),
         (("part1/hedge", "part1/protocol"), "multiple times"),
-        (("      - file: book/part4/beyond\n", ""), "in part 4. A part needs a chapter"),
+        (
+            ("      - file: book/part4/beyond\n      - file: book/part4/blends\n", ""),
+            "in part 4. A part needs a chapter",
+        ),
         (("file: book/part1/hedge", "fiel: book/part1/hedge"), "in part 1, chapter 2"),
         (("      - file: book/part1/hedge", "\t- file: a"), "_toc.yml cannot be read"),
     ],

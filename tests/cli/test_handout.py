@@ -83,12 +83,17 @@ def test_new_assignment_is_ready_to_release_and_mark(tmp_path, monkeypatch, caps
         and "Check" not in said.err
     )
     assert Path("handout/hw5_bandits.csv").is_file()
+    assert "chdir" not in Path("handout/hw5_bandits.ipynb").read_text(encoding="utf-8")
     source = load(Path("assignments/hw5_bandits.ipynb"))
     answer = "".join(source["cells"][3]["source"])
     solved = edited(load(Path("handout/hw5_bandits.ipynb")), {"leader-answer": answer})
     save(Path("in/ann/hw5_bandits.ipynb"), solved)  # without the data
     assert course("grade", "in", "--out", "out", "--source", "assignments") == 0
     assert "ann,hw5_bandits,6,10" in Path("out/grades.csv").read_text(encoding="utf-8")
+
+    monkeypatch.chdir("assignments")  # as JupyterLab runs the source
+    exec("".join(source["cells"][1]["source"]), names := {})
+    assert names["losses"].size
 
 
 @pytest.mark.parametrize("name", ["taken", "two words", 'a"b', ""])

@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from classroom import contents, course, save
-from sources import ROOT, printed_exercises, text_of
+from sources import CHAPTERS, ROOT, folded_cells, printed_exercises, text_of
 
 from course_code._site import trial
 from course_code._site.chapters import chapters
@@ -28,7 +28,7 @@ def test_new_chapter_comes_last_and_the_contents_keep_their_comments(folder, new
     before = (b"# Mine\n" + (folder / "_toc.yml").read_bytes()).replace(b"\n", newline)
     save(folder / "_toc.yml", before)
     assert course("chapter", "coin_bets", folder, "--title", 'Bets: "NAME" & $') == 0
-    assert chapters(folder)[-1].heading == '14. Bets: "NAME" & $'
+    assert chapters(folder)[-1].heading == f'{len(CHAPTERS) + 1}. Bets: "NAME" & $'
     line = b"      - file: book/own/coin_bets" + newline
     assert (folder / "_toc.yml").read_bytes().replace(line, b"") == before
 
@@ -36,6 +36,7 @@ def test_new_chapter_comes_last_and_the_contents_keep_their_comments(folder, new
 def test_new_chapter_runs_and_its_exercise_tells_right_from_wrong(folder):
     assert course("chapter", "coins", folder) == 0
     exec(text_of(notebook := folder / "book/own/coins.ipynb", "code"), names := {})
+    assert [code[:9] for code in folded_cells(notebook)] == ["# Imports", "# Draw th"]
     (printed,) = printed_exercises(notebook)
     assert check(printed.name, names["add_one"]).status == "not attempted"
     exec(printed.solution, names)

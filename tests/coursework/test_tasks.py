@@ -4,9 +4,11 @@ import ast
 import re
 import runpy
 import warnings
+from contextlib import chdir
 from functools import cache
 
 import nbformat
+import numpy as np
 import pytest
 from sources import ROOT
 
@@ -49,10 +51,10 @@ def solved(name):
 
 def failure(name, answer, test):
     """What the test raises, if anything, when one answer replaces its solution."""
-    namespace = {}
-    exec(solved(name), namespace)
-    exec(answer, namespace)
-    with warnings.catch_warnings(action="ignore"):
+    namespace, files = {}, ROOT / f"book/coursework/{name}.files"
+    with chdir(files if files.is_dir() else ROOT), warnings.catch_warnings(action="ignore"):
+        exec(solved(name), namespace)
+        exec(answer, namespace)
         try:
             exec(test, namespace)
         except NameError:
@@ -133,3 +135,11 @@ def test_hard_coded_answer_passes_only_the_visible_tests(name, task):
 def test_another_right_method_passes(name, task):
     _, test = answer_and_test(name, task)
     assert failure(name, answers_to(name)["ALSO_RIGHT"][task], test.source) is None
+
+
+def test_model_answer_never_draws_a_source_whose_prior_is_zero_however_well_it_fits():
+    answer, _ = answer_and_test("hw4_pitfall_repair", "hidden-source")
+    exec(answer.source, names := {"np": np})
+    prior, laws = np.array([0.0, 1]), np.array([[0.9, 0.1], [0.1, 0.9]])
+    future = names["sample_future"]([0] * 400, 3000, prior, laws, np.random.default_rng(0))
+    assert np.mean(future) == pytest.approx(0.9, abs=0.03)

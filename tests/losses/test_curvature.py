@@ -75,6 +75,22 @@ def test_least_curvature_ratio_is_the_proved_constant(risk, d, proved):
     assert curvature_constant(risk, d) == pytest.approx(proved, rel=1e-3)
 
 
+@pytest.mark.parametrize("c", [1, 3, 0.2])
+def test_curve_of_actions_has_a_dent_exactly_where_eta_passes_the_curvature_ratio(c):
+    p = np.linspace(0.02, 0.98, 97)
+    z = p + c * (1 - p)  # the losses c·a² and (1 - a)² are proper in p, where a = p / z
+    ratio = z**3 / (2 * c**2 * p * (1 - p))
+
+    def above_the_chord(eta):
+        a = (p + np.array([[-1e-3], [0], [1e-3]])) / (
+            z + (1 - c) * np.array([[-1e-3], [0], [1e-3]])
+        )
+        u, v = np.exp(-eta * c * a**2), np.exp(-eta * (1 - a) ** 2)
+        return (v[1] - v[0]) / (u[0] - u[1]) > (v[2] - v[1]) / (u[1] - u[2])
+
+    assert above_the_chord(0.99 * ratio).all() and not above_the_chord(1.01 * ratio).any()
+
+
 def test_a_minimum_off_centre_is_found():
     # The loss is 3a² on outcome 0 and (1 - a)² on outcome 1. The ratio, differentiated by hand,
     # is least where 2p² + 2p = 3.

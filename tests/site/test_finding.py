@@ -60,9 +60,11 @@ def test_every_term_has_an_anchor_and_leads_to_a_paragraph_that_uses_it(site):
 
 
 def test_every_link_to_a_term_has_its_anchor(site):
+    astray = []
     for chapter in CHAPTERS:
         article = read(site / chapter.relative_to(ROOT).with_suffix(".html"))
-        assert article.select("a[href$='glossary.html']") == [], chapter
+        astray += [(chapter.stem, a.text) for a in article.select("a[href$='glossary.html']")]
+    assert astray == []
 
 
 @pytest.mark.parametrize("width", [1300, 360])
@@ -97,7 +99,8 @@ def test_every_defined_term_is_its_own_first_result(page, site):
     results = search(page, site, "regret")
     for term in TERMS:
         page.locator("article input[name=q]").fill(words := re.split(r",| \(", term)[0])
-        assert results.first.get_by_role("link").inner_text().startswith(words)
+        title = results.first.get_by_role("link").inner_text()
+        assert title.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").startswith(words)
         assert "#term-" in results.first.get_by_role("link").get_attribute("href")
 
 

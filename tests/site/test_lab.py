@@ -4,7 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from sources import CHAPTERS, ROOT, text_of
+from sources import CHAPTERS, ROOT, folded_cells, text_of
 
 pytestmark = pytest.mark.site
 
@@ -26,6 +26,7 @@ def test_theorems_and_exercises_are_rendered_and_solutions_folded(open_in_lab, c
     page = open_in_lab(chapter, run=False)
     solutions = page.locator("details", has_text="Solution to")
     expect(solutions).to_have_count(text_of(chapter).count("{solution}"))
+    expect(page.locator(".jp-InputPlaceholder")).to_have_count(len(folded_cells(chapter)))
     assert page.locator(".jp-Notebook details[open]").count() == 0
     assert page.locator(".katex-error, .jp-MarkdownCell .text-yellow-600").count() == 0
     shown = "\n".join(page.locator(".jp-MarkdownCell .myst").all_inner_texts())

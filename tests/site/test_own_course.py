@@ -74,7 +74,7 @@ def test_own_exercise_is_checked_on_the_page_and_counts_in_the_progress(page, ad
         page.keyboard.press("Shift+Enter")
         expect(page.locator(".feedback")).to_contain_text(verdict)
     page.goto(f"{address}/progress.html")
-    expect(page.locator("#progress-total")).to_contain_text("1 of the 9")
+    expect(page.locator("#progress-total")).to_contain_text("1 of the 12")  # 6, 5 and its own
 
 
 def test_own_exercise_is_checked_in_jupyterlite(page, address):

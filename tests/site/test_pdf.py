@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
-from sources import CHAPTERS, ROOT, printed_exercises, text_of
+from sources import CHAPTERS, ROOT, folded_cells, printed_exercises, text_of
 
 from course_code._site.chapters import pages
 from course_code._site.pdf import publish
@@ -58,6 +58,14 @@ def test_contents_and_outline_give_the_page_on_which_each_chapter_starts(pdf, te
 
 def test_maths_is_typeset(texts):
     assert re.findall(r"\\(?:frac|sum|ell|eta|begin|[(\[])", "".join(texts)) == []
+
+
+def test_folded_code_is_left_out_and_the_rest_is_printed(texts):
+    book = "".join(texts)
+    for chapter in CHAPTERS:
+        names = [squeezed(code.splitlines()[0]) for code in folded_cells(chapter)]
+        assert [name for name in names if name in book or f"Code:{name[1:]}" in book] == []
+    assert "says_rain=rain.advice" in book
 
 
 def test_every_explorer_has_a_still(texts):

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 import nbformat
 import pytest
 from playwright.sync_api import expect
-from sources import CHAPTERS, ROOT
+from sources import CHAPTERS, ROOT, folded_cells
 
 pytestmark = [pytest.mark.site, pytest.mark.usefixtures("calm")]
 PHONE = {"width": 360, "height": 700}
@@ -32,6 +32,18 @@ def test_the_front_page_opens_with_a_game_and_maps_every_chapter(page, site):
     assert all(cards.locator("small").all_inner_texts())
     cards.nth(6).click()
     expect(page.locator("article h1")).to_contain_text("7. AdaBoost")
+
+
+@each_chapter
+def test_collapsed_cells_are_folded_and_open_by_keyboard(page, site, chapter):
+    page.goto((site / chapter.relative_to(ROOT).with_suffix(".html")).as_uri())
+    folds, cells = page.locator("details.folded-code"), folded_cells(chapter)
+    names = [f"Code: {code.splitlines()[0][2:]}" for code in cells]
+    assert folds.locator("summary").all_inner_texts() == names
+    expect(folds.locator("pre:visible")).to_have_count(0)
+    expect(folds.locator(".cell_output")).to_have_count(0)
+    folds.last.locator("summary").press("Enter")
+    expect(folds.locator("pre:visible")).to_have_text(cells[-1])
 
 
 def test_formulas_need_no_script(browser, site):
