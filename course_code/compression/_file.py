@@ -23,7 +23,7 @@ def compress(data: bytes, depth: int = 5) -> bytes:
 
     It is for study, and far slower than zlib: after three seconds it shows its progress on
     standard error. len(data) · (depth + 1) is at most 6 · 2²⁰, which is 1 MiB at depth 5. At that
-    limit, data with no pattern take about 1.2 GB of memory.
+    limit, data with no pattern take about 1.3 GB of memory.
     """
     data, depth = as_bytes(data, "data"), as_depth(depth)
     check_size(len(data), depth, _LIMIT, "Split the data, or use code_length for the size alone.")
