@@ -11,6 +11,7 @@ from .._types import Array
 from ..experts.formulas import exponential_weights, hedge_eta
 from ..experts.recorded import hedge
 from ._checker import Case, Exercise, _floats
+from ._judges import table_fault
 from ._records import pollsters
 
 #: The share of the bound that a bad sequence must reach.
@@ -105,10 +106,8 @@ def _sizes(rng: np.random.Generator) -> Iterator[Case]:
 def _judge_bad_sequence(result: Any, n: int, K: int) -> str | None:
     if (losses := _floats(result)) is None:
         return f"you return something that is not a table of losses; expected shape ({n}, {K})"
-    if losses.shape != (n, K):
-        return f"you return shape {losses.shape}; expected ({n}, {K})"
-    if not ((losses >= 0) & (losses <= 1)).all():
-        return "some of your losses are not in [0, 1]"
+    if fault := table_fault(losses, (n, K)):
+        return fault
     run = hedge(losses)
     if run.regret[-1] < _SHARE * run.bound:
         return (

@@ -11,6 +11,7 @@ from .._types import Array
 from ..experts.formulas import dot, running_regret
 from ._checker import Case, Exercise, _floats
 from ._feedback import show
+from ._judges import table_fault
 from ._records import rain
 
 
@@ -64,10 +65,8 @@ def _exact_fair_regret(losses: Array) -> Fraction:
 def _judge_trap(result: Any, n: int) -> str | None:
     if (losses := _floats(result)) is None:
         return f"you return something that is not a table of losses; expected shape ({n}, 2)"
-    if losses.shape != (n, 2):
-        return f"you return shape {losses.shape}; expected ({n}, 2)"
-    if not ((losses >= 0) & (losses <= 1)).all():
-        return f"you return {show(losses)}, but every loss must be in [0, 1]"
+    if fault := table_fault(losses, (n, 2)):
+        return fault
     regret, need = float(_exact_fair_regret(losses)), n / 2 - 1
     if regret < need - 1e-9:
         return f"your losses {show(losses)} give regret {regret:.10g}; you need {need:g} or more"
